@@ -1,0 +1,1 @@
+"""Launch description, the `disco` command and a Python client."""

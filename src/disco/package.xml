@@ -1,0 +1,29 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>disco</name>
+  <version>0.1.0</version>
+  <description>Launch files, the disco command and a Python client.</description>
+  <maintainer email="maintainers@example.org">The DISCO for ROS 2 maintainers</maintainer>
+  <license>MIT</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>ament_cmake_python</buildtool_depend>
+  <exec_depend>disco_control</exec_depend>
+  <exec_depend>disco_core</exec_depend>
+  <exec_depend>disco_interfaces</exec_depend>
+  <exec_depend>disco_lab</exec_depend>
+  <exec_depend>disco_mapping</exec_depend>
+  <exec_depend>disco_perception</exec_depend>
+  <exec_depend>disco_sim_bridge</exec_depend>
+  <exec_depend>disco_task</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-rich</exec_depend>
+  <exec_depend>python3-typer</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Search, coarse and fine control, and skills."""

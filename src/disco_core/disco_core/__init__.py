@@ -1,0 +1,1 @@
+"""Vocabulary, geometry, records and their message conversions."""

@@ -1,0 +1,25 @@
+"""The error that users are meant to read."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BadInput(Exception):
+    """The user's input is at fault. The message is one line that names the cause and the cure."""
+
+
+def _squash(name: str) -> str:
+    return "".join(letter for letter in name.casefold() if letter not in " _-")
+
+
+def known_name(name: str, choices: Iterable[str], what: str) -> str:
+    """The choice that `name` spells, whatever its case and spacing; else an error with the nearest."""
+    spellings = {_squash(choice): choice for choice in choices}
+    if _squash(name) in spellings:
+        return spellings[_squash(name)]
+    near = difflib.get_close_matches(_squash(name), spellings, n=1)
+    if near:
+        raise BadInput(f"unknown {what} {name[:80]!r}; did you mean {spellings[near[0]]!r}?")
+    listed = list(spellings.values())
+    more = ", ..." if len(listed) > 12 else ""
+    raise BadInput(f"unknown {what} {name[:80]!r}; use one of {', '.join(listed[:12])}{more}")

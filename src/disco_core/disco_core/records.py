@@ -1,0 +1,113 @@
+"""What flows from the body towards control. Stamps are nanoseconds."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from disco_core.geometry import Array, Intrinsics, Transform
+
+
+class Outcome(IntEnum):
+    NO_ACTION = 0
+    SUCCEEDED = 1
+    FAILED = 2
+
+
+@dataclass(frozen=True)
+class BodyCapabilities:
+    body: str
+    move_step: float  # metres
+    turn_step: float  # radians
+    pitches: tuple[float, ...]  # radians, ascending; positive looks down
+    legs: bool  # whether it drives a whole leg by itself
+    reach: float  # metres, horizontally; 0 without an arm
+    radius: float  # metres
+
+
+@dataclass(frozen=True)
+class PerceptionCapabilities:
+    source: str
+    labels: tuple[str, ...]
+    affordances: tuple[str, ...]
+
+    @property
+    def queries(self) -> tuple[str, ...]:
+        return self.labels + self.affordances
+
+
+@dataclass(frozen=True)
+class BodyState:
+    outcome: Outcome  # of the action that led to this frame
+    held: str  # a class, or empty
+    pitch: float
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All that the agent gets from its body."""
+
+    stamp: int
+    color: Array  # [height, width, 3] uint8, RGB
+    intrinsics: Intrinsics
+    base: Transform  # base_link in the map
+    mount: Transform  # the optical frame in base_link
+    body: BodyState
+
+    @cached_property
+    def camera(self) -> Array:
+        """The optical frame in the map, 4 x 4."""
+        return self.base.matrix @ self.mount.matrix
+
+
+@dataclass(frozen=True)
+class Detection:
+    label: str
+    score: float
+    affordances: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Detections:
+    items: tuple[Detection, ...]
+    masks: Array  # [height, width] uint16; n + 1 where items[n] is
+
+
+@dataclass(frozen=True)
+class Percept:
+    """One image, understood."""
+
+    depth: Array  # [height, width] float32, metres along the optical axis; NaN where unknown
+    detections: Detections
+    affordances: Array  # [height, width] uint16; bit n is the nth affordance
+
+
+POINT = np.dtype(
+    [("x", "<f4"), ("y", "<f4"), ("z", "<f4"), ("rgb", "<u4"), ("label", "<u2"), ("affordances", "<u2")]
+)
+
+
+@dataclass(frozen=True)
+class SemanticPoints:
+    stamp: int
+    points: Array  # [n] of POINT, in the map; label n + 1 is the nth class, 0 is none
+
+
+@dataclass(frozen=True)
+class MapWindow:
+    stamp: int
+    first: tuple[int, int]  # the cell at index [0, 0]
+    queries: tuple[str, ...]
+    probabilities: Array  # [i, j, query] float32
+    seen: Array  # [i, j] bool
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that control gets after an action."""
+
+    frame: Frame
+    detections: Detections
+    depth: Array
+    window: MapWindow

@@ -1,0 +1,120 @@
+"""Tasks and the subgoals that they become."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+from disco_core.geometry import Vector
+
+
+class TaskType(StrEnum):
+    PLACE = "pick_and_place_simple"
+    PLACE_TWO = "pick_two_obj_and_place"
+    EXAMINE = "look_at_obj_in_light"
+    CLEAN = "pick_clean_then_place_in_recep"
+    HEAT = "pick_heat_then_place_in_recep"
+    COOL = "pick_cool_then_place_in_recep"
+    STACK = "pick_and_place_with_movable_recep"
+
+
+@dataclass(frozen=True)
+class TaskParameters:
+    """ALFRED's five parameters, in its spellings; a class that the task does not use is empty."""
+
+    task_type: TaskType
+    object_target: str
+    parent_target: str = ""
+    mrecep_target: str = ""
+    object_sliced: bool = False
+
+
+class Verb(StrEnum):
+    GO_TO = "go_to"
+    PICK_UP = "pick_up"
+    PUT = "put"
+    SLICE = "slice"
+    TOGGLE_ON = "toggle_on"
+    HEAT = "heat"
+    COOL = "cool"
+    CLEAN = "clean"
+
+
+class Code(IntEnum):
+    """How a subgoal or a task ended."""
+
+    NONE = 0
+    NOT_FOUND = 1
+    FAILED = 2
+    STOPPED = 3
+    CANCELED = 4
+    REFUSED = 5
+    NEW_EVIDENCE = 6  # subgoals only
+
+
+@dataclass(frozen=True)
+class Candidate:
+    label: str
+    weight: float = 1.0  # control pursues the heaviest; equal weights are interchangeable
+    known: bool = False  # the task already knows that this class has been seen
+
+
+@dataclass(frozen=True)
+class Subgoal:
+    verb: Verb
+    candidates: tuple[Candidate, ...] = ()
+    point: Vector | None = None
+    use_instances: tuple[int, ...] = ()
+    avoid_instances: tuple[int, ...] = ()
+    needed_later: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SubgoalResult:
+    code: Code
+    message: str = ""
+    instance: int = 0
+    label: str = ""
+    steps: int = 0
+    map_stamp: int = 0
+
+
+@dataclass(frozen=True)
+class TaskRequest:
+    sentence: str = ""
+    step_sentences: tuple[str, ...] = ()
+    parameters: TaskParameters | None = None  # if given, the sentences are not parsed
+    best_guess: bool = False  # never refuse the sentence, as a benchmark requires
+
+
+@dataclass(frozen=True)
+class TaskProgress:
+    subgoals: tuple[str, ...]
+    current: int
+    phase: str
+    steps: int
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    code: Code
+    message: str = ""
+    parameters: TaskParameters | None = None
+    subgoals: tuple[str, ...] = ()
+    steps: int = 0
+
+    @property
+    def claimed(self) -> bool:
+        return self.code == Code.NONE
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A simulator's judgement of a task."""
+
+    conditions_met: int
+    conditions: int
+    failures: int
+    actions: tuple[str, ...]
+
+    @property
+    def success(self) -> bool:
+        return self.conditions_met == self.conditions

@@ -1,0 +1,40 @@
+"""The classes and affordances that the agent speaks of."""
+
+import re
+from enum import StrEnum
+
+# In the order of the published DISCO checkpoints.
+CLASSES = tuple(
+    """AlarmClock Apple AppleSliced ArmChair BaseballBat BasketBall BathtubBasin Bed Book Bowl Box Bread
+    BreadSliced ButterKnife CD Cabinet Candle Cart CellPhone Cloth CoffeeMachine CoffeeTable CounterTop
+    CreditCard Cup Desk DeskLamp DiningTable DishSponge Drawer Dresser Egg Faucet FloorLamp Fork Fridge
+    GarbageCan Glassbottle HandTowel Kettle KeyChain Knife Ladle Laptop Lettuce LettuceSliced Microwave Mug
+    Newspaper Ottoman Pan Pen Pencil PepperShaker Pillow Plate Plunger Pot Potato PotatoSliced RemoteControl
+    Safe SaltShaker Shelf SideTable SinkBasin SoapBar SoapBottle Sofa Spatula Spoon SprayBottle Statue
+    StoveBurner TennisRacket TissueBox Toilet ToiletPaper ToiletPaperHanger Tomato TomatoSliced Vase Watch
+    WateringCan WineBottle""".split()  # noqa: SIM905
+)
+SLICED = "Sliced"
+KNIVES = ("Knife", "ButterKnife")
+LAMPS = ("DeskLamp", "FloorLamp")
+
+
+class Affordance(StrEnum):
+    NAVIGATE = "navigate"
+    PICK_UP = "pick_up"
+    PUT = "put"
+    CLEAN = "clean"
+    HEAT = "heat"
+    COOL = "cool"
+    TOGGLE = "toggle"
+    SLICE = "slice"
+    OPEN = "open"  # can be opened now, so an open door lacks it
+
+
+AFFORDANCES = tuple(affordance.value for affordance in Affordance)
+
+
+def in_words(label: str) -> str:
+    """'AppleSliced' as 'apple slice', 'CounterTop' as 'counter top'."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label.replace(SLICED, "Slice"))
+    return words if words.isupper() else words.lower()

@@ -1,0 +1,3 @@
+string label
+float32 score
+string[] affordances

@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>disco_interfaces</name>
+  <version>0.1.0</version>
+  <description>Messages, services and actions of the DISCO graph.</description>
+  <maintainer email="maintainers@example.org">The DISCO for ROS 2 maintainers</maintainer>
+  <license>MIT</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+  <depend>builtin_interfaces</depend>
+  <depend>geometry_msgs</depend>
+  <depend>sensor_msgs</depend>
+  <depend>std_msgs</depend>
+  <exec_depend>rosidl_default_runtime</exec_depend>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

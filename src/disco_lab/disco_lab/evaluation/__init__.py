@@ -1,0 +1,1 @@
+"""Scoring the agent and the simulator on ALFRED."""

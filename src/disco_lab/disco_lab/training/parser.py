@@ -1,0 +1,100 @@
+"""`disco train parser`."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from disco_core.weights import save_weights
+from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
+from disco_lab.training.sentences import Example, ExampleMaker, Sentence
+from disco_task.language import Kind
+from disco_task.parser import HEADS, Parser, ParserNetwork, as_text
+
+_NO_LABEL = -100
+
+
+@dataclass(frozen=True)
+class ParserRecipe:
+    base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    epochs: int = 7
+    batch: int = 64
+    learning_rate: float = 2e-4
+    seed: int = 0
+
+
+def score_parser(parser: Parser, sentences: Sequence[Sentence]) -> dict[str, float]:
+    """Percent of sentences with all five parameters right. A refused goal sentence counts as wrong."""
+    goals = parser.read_all([as_text(sentence.goal) for sentence in sentences])
+    with_steps = parser.read_all([as_text(sentence.goal, sentence.steps) for sentence in sentences])
+    truths = [sentence.parameters for sentence in sentences]
+    counts = {
+        "goal": sum(r.parameters == t and r.kind == Kind.TASK for r, t in zip(goals, truths, strict=True)),
+        "goal_and_steps": sum(r.parameters == t for r, t in zip(with_steps, truths, strict=True)),
+        "refused": sum(reading.kind != Kind.TASK for reading in goals),
+    }
+    return {"sentences": len(truths)} | {name: round(100 * n / len(truths), 1) for name, n in counts.items()}
+
+
+def _batches(examples: list[Example], size: int, rng: random.Random) -> list[list[Example]]:
+    """Shuffled batches of texts of about one length, so that little of the work is padding."""
+    examples.sort(key=lambda example: len(example.text) * rng.uniform(0.75, 1.25))
+    batches = [examples[start : start + size] for start in range(0, len(examples), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def _loss(network: ParserNetwork, batch: list[Example]) -> Tensor:
+    labels = [
+        [choices.index(example.labels[name]) if name in example.labels else _NO_LABEL for example in batch]
+        for name, choices in HEADS.items()
+    ]
+    logits = network([example.text for example in batch])
+    targets = torch.tensor(labels, device=logits[0].device)
+    losses = [
+        cross_entropy(head, target, reduction="sum", label_smoothing=0.02, ignore_index=_NO_LABEL)
+        for head, target in zip(logits, targets, strict=True)
+    ]
+    return torch.stack(losses).sum() / len(batch)
+
+
+def train_parser(
+    train: Sequence[Sentence],
+    held_out: Sequence[Sentence],
+    out: Path,
+    recipe: ParserRecipe,
+    on_progress: Callable[[float], None],
+) -> dict[str, Any]:
+    """Writes the weights to `out` and returns their card."""
+    torch.manual_seed(recipe.seed)
+    device = best_device()
+    network = ParserNetwork(recipe.base).to(device).train()
+    maker = ExampleMaker(train, list(network.tokenizer.get_vocab()), recipe.seed)
+    trained = network.trained_parameters()
+    groups = [
+        {"params": [p for name, p in trained.items() if name.startswith("encoder") == inside], "lr": rate}
+        for inside, rate in ((True, recipe.learning_rate), (False, 10 * recipe.learning_rate))
+    ]
+    optimizer = Optimizer(groups, warm_up=0.06, weight_decay=0.01)
+    for epoch in range(recipe.epochs):
+        batches = _batches(maker.epoch(), recipe.batch, maker.random)
+        for index, batch in enumerate(batches):
+            done = (epoch + index / len(batches)) / recipe.epochs
+            with mixed_precision(device):
+                loss = _loss(network, batch)
+            optimizer.step(loss, done)
+            on_progress(done)
+    card = {
+        **asdict(recipe),
+        "command": "disco train parser --alfred DIR",
+        "data": f"{len(train)} sentences of ALFRED's train split, and model-written variations",
+        "body": "any",
+        "tune": score_parser(Parser(network), held_out),
+    }
+    save_weights(out, "parser", {name: p.detach().half().cpu().numpy() for name, p in trained.items()}, card)
+    return card

@@ -1,0 +1,1 @@
+"""The differentiable scene representation and its queries."""

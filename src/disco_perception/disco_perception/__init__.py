@@ -1,0 +1,1 @@
+"""Images to instances, depth, affordances and semantic points."""

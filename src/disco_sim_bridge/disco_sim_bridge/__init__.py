@@ -1,0 +1,1 @@
+"""The embedded simulator, ALFRED episodes and the bridge node."""

@@ -1,0 +1,1 @@
+"""ALFRED: its files, rules, goals and rooms."""

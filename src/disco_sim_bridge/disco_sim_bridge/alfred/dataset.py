@@ -1,0 +1,116 @@
+"""A folder laid out like a clone of github.com/askforalfred/alfred."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
+
+from disco_core.errors import BadInput, known_name
+from disco_core.files import read_text
+from disco_core.geometry import Array
+from disco_sim_bridge.alfred.episode import Trajectory
+
+SPLITS = ("train", "tune", "valid_seen", "valid_unseen")
+# Train rooms that no model learns from, so that tuning never touches a validation split.
+TUNE_ROOMS = frozenset({7, 22, 207, 222, 307, 322, 407, 422})
+MAX_FILE_BYTES = 20_000_000
+
+T = TypeVar("T")
+
+
+class EpisodeId(NamedTuple):
+    path: str  # SPLIT/TASK/TRIAL
+    repeat: int
+
+    @property
+    def task_type(self) -> str:
+        return self.path.split("/")[1].split("-")[0]
+
+    @property
+    def room(self) -> int:
+        return int(self.path.split("/")[1].rsplit("-", 1)[1])
+
+
+class Layout(NamedTuple):
+    """What ALFRED recorded about a room, in THOR's axes."""
+
+    reachable: Array  # [n, 2]: x and z of places where the agent can stand
+    categories: frozenset[str]
+    stances: dict[str, tuple[float, float, float, float]]  # receptacle id: x, z, yaw, horizon
+
+
+class _SplitEntry(BaseModel):
+    task: str
+    repeat_idx: NonNegativeInt
+
+
+def _read_json(path: Path, what: str, schema: type[T]) -> T:
+    try:
+        return TypeAdapter(schema).validate_json(read_text(path, what, MAX_FILE_BYTES))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part}: " for part in [".".join(map(str, first["loc"]))] if part)
+        raise BadInput(f"{what} {path} is broken ({where}{first['msg']}); restore it from ALFRED") from error
+
+
+def sample(items: Sequence[T], limit: int | None, seed: int) -> list[T]:
+    """A seeded sample spread over all of `items`, in their order."""
+    if limit is None or limit >= len(items):
+        return list(items)
+    return [items[index] for index in sorted(random.Random(seed).sample(range(len(items)), limit))]
+
+
+@dataclass(frozen=True)
+class Alfred:
+    root: Path
+
+    def __post_init__(self) -> None:
+        for folder in ("data/json_2.1.0", "gen/layouts"):
+            if not (self.root / folder).is_dir():
+                raise BadInput(
+                    f"{self.root} has no {folder}; --alfred takes a clone of github.com/askforalfred/alfred "
+                    "with its JSON data downloaded"
+                )
+
+    def episodes(self, split: str) -> list[EpisodeId]:
+        split = known_name(split, SPLITS, "split")
+        folder = "train" if split == "tune" else split
+        listing = _read_json(self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]])
+        found = [EpisodeId(f"{folder}/{entry.task}", entry.repeat_idx) for entry in listing.get(folder, [])]
+        if folder == "train":
+            found = [episode for episode in found if (episode.room in TUNE_ROOMS) == (split == "tune")]
+        if not found:
+            raise BadInput(f"the split list in {self.root} has no {split} episodes; restore it from ALFRED")
+        return sorted(found)
+
+    def trajectory_paths(self, split: str) -> list[str]:
+        return sorted({episode.path for episode in self.episodes(split)})
+
+    def trajectory(self, path: str, repeat: int = 0) -> Trajectory:
+        file = self.root / "data/json_2.1.0" / path.removesuffix("traj_data.json") / "traj_data.json"
+        if not file.is_file():
+            raise BadInput(f"there is no {file}; --episode takes SPLIT/TASK/TRIAL under data/json_2.1.0")
+        trajectory = _read_json(file, "episode file", Trajectory)
+        if trajectory.task_type is None or trajectory.targets is None:
+            raise BadInput(f"{file} holds no goal to judge by; use a train or validation episode")
+        if not 0 <= repeat < len(trajectory.annotations):
+            raise BadInput(f"{file} has {len(trajectory.annotations)} sentences; --repeat counts them from 0")
+        return trajectory
+
+    def layout(self, room: int) -> Layout:
+        stem = f"{self.root}/gen/layouts/FloorPlan{room}"
+        try:
+            reachable = np.load(f"{stem}-layout.npy").reshape(-1, 2)
+        except (OSError, ValueError, EOFError) as error:
+            raise BadInput(f"cannot read {stem}-layout.npy ({error}); restore it from ALFRED") from error
+        return Layout(
+            reachable,
+            frozenset(_read_json(Path(f"{stem}-objects.json"), "layout file", list[str])),
+            _read_json(
+                Path(f"{stem}-openable.json"), "layout file", dict[str, tuple[float, float, float, float]]
+            ),
+        )

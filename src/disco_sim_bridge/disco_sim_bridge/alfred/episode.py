@@ -1,0 +1,112 @@
+"""One `traj_data.json`, in THOR's own axes and units. Fields that we do not use are ignored."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import AliasPath, BaseModel, Field, NonNegativeInt, model_validator
+
+from disco_core.geometry import Array
+from disco_core.tasks import TaskParameters, TaskType
+from disco_core.vocabulary import CLASSES
+
+IMAGE_SIZE = 300
+MAX_OBJECTS = 1000
+
+Metres = Annotated[float, Field(ge=-100, le=100)]
+Degrees = Annotated[float, Field(ge=-720, le=720)]
+
+
+class Position(BaseModel):
+    x: Metres
+    y: Metres
+    z: Metres
+
+
+class Rotation(BaseModel):
+    x: Degrees
+    y: Degrees
+    z: Degrees
+
+
+class Start(Position):
+    rotation: Literal[0, 90, 180, 270]
+    horizon: int = Field(ge=-30, le=60, multiple_of=15)
+
+
+class ObjectPose(BaseModel):
+    name: str = Field(alias="objectName")
+    position: Position
+    rotation: Rotation
+
+
+class Toggle(BaseModel):
+    category: str = Field(alias="objectType")
+    is_on: bool = Field(alias="isOn")
+
+
+class Setup(BaseModel):
+    scene_num: int
+    random_seed: NonNegativeInt
+    init_action: Start
+    object_toggles: list[Toggle]
+    object_poses: list[ObjectPose] = Field(max_length=MAX_OBJECTS)
+
+
+class Targets(BaseModel):
+    object_target: str
+    parent_target: str
+    mrecep_target: str
+    toggle_target: str
+    object_sliced: bool
+
+    @model_validator(mode="after")
+    def _classes_exist(self) -> Self:
+        for name in (self.object_target, self.parent_target, self.mrecep_target, self.toggle_target):
+            if name and name not in CLASSES:
+                raise ValueError(f"{name!r} is not one of ALFRED's classes")
+        return self
+
+
+class Annotation(BaseModel):
+    task_desc: str
+    high_descs: list[str]
+
+
+class ExpertStep(BaseModel):
+    action: str = Field(validation_alias=AliasPath("api_action", "action"))
+    object_id: str = Field("", validation_alias=AliasPath("api_action", "objectId"))
+    receptacle_id: str = Field("", validation_alias=AliasPath("api_action", "receptacleObjectId"))
+    runs: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(
+        [], validation_alias=AliasPath("discrete_action", "args", "mask")
+    )
+
+    @property
+    def target_id(self) -> str:
+        return self.receptacle_id or self.object_id
+
+    def mask(self) -> Array:
+        """The target as real AI2-THOR drew it."""
+        pixels = np.zeros(IMAGE_SIZE * IMAGE_SIZE, bool)
+        for start, length in self.runs:
+            pixels[start : start + length] = True
+        return pixels.reshape(IMAGE_SIZE, IMAGE_SIZE)
+
+
+class ExpertSubgoal(BaseModel):
+    action: str = Field(validation_alias=AliasPath("discrete_action", "action"))
+
+
+class Trajectory(BaseModel):
+    """The test splits have only `scene` and `annotations`."""
+
+    scene: Setup
+    annotations: list[Annotation] = Field(validation_alias=AliasPath("turk_annotations", "anns"))
+    task_type: TaskType | None = None
+    targets: Targets | None = Field(None, alias="pddl_params")
+    steps: list[ExpertStep] = Field([], validation_alias=AliasPath("plan", "low_actions"))
+    subgoals: list[ExpertSubgoal] = Field([], validation_alias=AliasPath("plan", "high_pddl"))
+
+    @property
+    def parameters(self) -> TaskParameters:
+        assert self.task_type and self.targets, "the loader lets through only trajectories with a goal"
+        return TaskParameters(self.task_type, **self.targets.model_dump(exclude={"toggle_target"}))

@@ -1,0 +1,1 @@
+"""The embedded simulator: scenes of simple solids, drawn on the CPU."""

@@ -1,0 +1,1 @@
+"""Sentences to task parameters to subgoals."""

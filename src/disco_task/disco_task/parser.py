@@ -1,0 +1,123 @@
+"""Sentences to task parameters, by a fine-tuned BERT-family encoder with a head for each parameter."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from disco_core.errors import BadInput
+from disco_core.geometry import Array
+from disco_core.tasks import Candidate, TaskParameters, TaskType
+from disco_core.weights import load_weights
+from disco_task.language import CARRIERS, OBJECTS, PARENTS, SLICEABLE, Kind, Reading
+
+SHIPPED_WEIGHTS = Path(__file__).parent / "weights" / "parser.safetensors"
+MAX_TOKENS = 256
+BATCH = 64
+RIVAL_PROBABILITY = 0.1  # a class less likely than this is never acted on
+
+HEADS: dict[str, tuple[Any, ...]] = {
+    "task_type": tuple(TaskType),
+    "object_target": OBJECTS,
+    "parent_target": PARENTS,
+    "mrecep_target": CARRIERS,
+    "object_sliced": (False, True),
+    "kind": tuple(Kind),
+}
+
+
+def as_text(sentence: str, steps: Sequence[str] = ()) -> str:
+    goal = " ".join(sentence.split())
+    return f"{goal} [SEP] {' '.join(steps)}" if steps else goal
+
+
+class ParserNetwork(nn.Module):
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        transformers_logging.set_verbosity_error()
+        transformers_logging.disable_progress_bar()
+        try:
+            self.tokenizer = AutoTokenizer.from_pretrained(base)
+            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32)
+        except OSError as error:
+            raise BadInput(
+                f"cannot load the text encoder {base!r}; the first run downloads it from huggingface.co"
+            ) from error
+        # Frozen, the word table need not be shipped, and words that ALFRED lacks keep their meaning.
+        self.encoder.get_input_embeddings().requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        self.attention = nn.Linear(width, len(HEADS))
+        self.heads = nn.ModuleList(nn.Linear(width, len(choices)) for choices in HEADS.values())
+
+    def forward(self, texts: list[str]) -> list[Tensor]:
+        """The logits of each head."""
+        tokens = self.tokenizer(
+            texts, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
+        ).to(self.attention.weight.device)
+        words = self.encoder(**tokens).last_hidden_state
+        focus = self.attention(words).masked_fill(tokens["attention_mask"][..., None] == 0, -1e4).softmax(1)
+        pooled = focus.transpose(1, 2) @ words
+        return [head(pooled[:, index]) for index, head in enumerate(self.heads)]
+
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+
+def _decode(beliefs: dict[str, Array]) -> Reading:
+    """The likeliest parameters that make a task: only food is sliced, and only a stack has a carrier."""
+    task_type = HEADS["task_type"][beliefs["task_type"].argmax()]
+    sliceable = np.isin(OBJECTS, SLICEABLE)[:, None]
+    joint = beliefs["object_target"][:, None] * np.where(sliceable, beliefs["object_sliced"], [1.0, 0.0])
+    _, sliced = np.unravel_index(joint.argmax(), joint.shape)
+    confidence = beliefs["task_type"].max() * joint.max()
+    slots = {"object_target": joint[:, sliced]}
+    if task_type != TaskType.EXAMINE:
+        slots["parent_target"] = beliefs["parent_target"]
+    if task_type == TaskType.STACK:
+        slots["mrecep_target"] = beliefs["mrecep_target"]
+    alternatives = {}
+    for name, belief in slots.items():
+        best, *others = np.argsort(-belief, kind="stable")
+        likely = [best, *(index for index in others if belief[index] >= RIVAL_PROBABILITY)]
+        alternatives[name] = tuple(Candidate(HEADS[name][index], float(belief[index])) for index in likely)
+        confidence *= 1.0 if name == "object_target" else belief[best]
+    chosen = {name: candidates[0].label for name, candidates in alternatives.items()}
+    parameters = TaskParameters(task_type, object_sliced=bool(sliced), **chosen)
+    is_task = beliefs["kind"][0] >= 0.5
+    kind = Kind.TASK if is_task else HEADS["kind"][1 + beliefs["kind"][1:].argmax()]
+    return Reading(parameters, float(confidence), alternatives, kind)
+
+
+class Parser:
+    def __init__(self, network: ParserNetwork) -> None:
+        self.network = network
+
+    @staticmethod
+    def load(path: Path = SHIPPED_WEIGHTS) -> "Parser":
+        tensors, card = load_weights(path, "parser")
+        network = ParserNetwork(card["base"])
+        expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
+        if expected != {name: value.shape for name, value in tensors.items()}:
+            raise BadInput(f"weights {path} do not fit {card['base']}; make new ones with `disco train parser`")
+        network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
+        return Parser(network)
+
+    def read(self, sentence: str, steps: Sequence[str] = ()) -> Reading:
+        return self.read_all([as_text(sentence, steps)])[0]
+
+    @torch.inference_mode()
+    def read_all(self, texts: Sequence[str]) -> list[Reading]:
+        self.network.eval()
+        readings = {}
+        by_length = sorted(set(texts), key=lambda text: (len(text), text))  # batches need little padding
+        for start in range(0, len(by_length), BATCH):
+            batch = by_length[start : start + BATCH]
+            beliefs = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
+            for text, *rows in zip(batch, *beliefs, strict=True):
+                readings[text] = _decode(dict(zip(HEADS, rows, strict=True)))
+        return [readings[text] for text in texts]
