@@ -8,8 +8,8 @@ from pydantic import AliasPath, BaseModel, Field, NonNegativeInt, model_validato
 from disco_core.geometry import Array
 from disco_core.tasks import TaskParameters, TaskType
 from disco_core.vocabulary import CLASSES
+from disco_sim_bridge.alfred.rules import IMAGE_SIZE
 
-IMAGE_SIZE = 300
 MAX_OBJECTS = 1000
 
 Metres = Annotated[float, Field(ge=-100, le=100)]

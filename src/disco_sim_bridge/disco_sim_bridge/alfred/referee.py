@@ -1,0 +1,79 @@
+"""ALFRED's part of an episode, the same on any simulator: masks, state changes, limits and the verdict."""
+
+import numpy as np
+
+from disco_core.commands import Touch
+from disco_core.geometry import Array
+from disco_core.tasks import Verdict
+from disco_sim_bridge.alfred.goals import Goal, Treated, conditions
+from disco_sim_bridge.alfred.rules import MAX_FAILURES, MAX_STEPS, TOUCH_NAMES, Motion
+from disco_sim_bridge.simulator import Simulator
+
+
+def select(simulator: Simulator, mask: Array) -> int | None:
+    """The object that a mask means: the best by IoU of those that any action applies to."""
+    instances = simulator.view.instances
+    shared = np.bincount(instances[mask], minlength=len(simulator.objects) + 1)
+    areas = np.bincount(instances.ravel(), minlength=len(shared))
+    scores = {
+        index: shared[index + 1] / (shared.sum() + areas[index + 1] - shared[index + 1])
+        for index in np.flatnonzero(shared[1:]).tolist()
+        if "scenery" not in simulator.objects[index].traits and simulator.objects[index] is not simulator.held
+    }
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+class Referee:
+    """Each step returns why it failed, or an empty string."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulator = simulator
+        self.treated = Treated()
+        self.actions: list[str] = []
+        self.failed: list[tuple[str, str]] = []  # the action and the reason
+
+    @property
+    def stop_reason(self) -> str:
+        if len(self.failed) >= MAX_FAILURES:
+            return f"{MAX_FAILURES} actions have failed"
+        return f"{MAX_STEPS} steps are used up" if len(self.actions) >= MAX_STEPS else ""
+
+    def move(self, motion: Motion) -> str:
+        return self._count(motion.value, self.simulator.move(motion))
+
+    def touch(self, verb: Touch, index: int | None) -> str:
+        if index is None:
+            self.simulator.wait()
+            return self._count(TOUCH_NAMES[verb], "the mask selects nothing")
+        return self._count(TOUCH_NAMES[verb], self.simulator.touch(verb, index) or self._treat(verb, index))
+
+    def verdict(self, goal: Goal) -> Verdict:
+        met = conditions(goal, self.simulator, self.treated)
+        return Verdict(sum(met), len(met), len(self.failed), tuple(self.actions))
+
+    def _count(self, action: str, problem: str) -> str:
+        if problem:
+            self.failed.append((action, problem))
+        if len(self.failed) < MAX_FAILURES:  # the failure that ends an episode is not a step
+            self.actions.append(action)
+        return problem
+
+    def _treat(self, verb: Touch, index: int) -> str:
+        simulator = self.simulator
+        touched = simulator.objects[index]
+
+        def all_of(category: str) -> list[int]:
+            return [number for number, it in enumerate(simulator.objects) if it.category == category]
+
+        match verb, touched.category:
+            case Touch.TOGGLE_ON, "Faucet":
+                basins = [basin for basin in all_of("SinkBasin") if simulator.is_visible(basin)]
+                if not basins:
+                    return "no sink basin is in view"
+                nearest = min(basins, key=lambda b: np.linalg.norm(simulator.objects[b].centre - touched.centre))
+                self.treated.clean.update(simulator.contents(nearest))
+            case Touch.TOGGLE_ON, "Microwave":
+                self.treated.hot.update(simulator.contents(all_of("Microwave")[0]))
+            case Touch.CLOSE, "Fridge":
+                self.treated.cold.update(simulator.contents(all_of("Fridge")[0]))
+        return ""
