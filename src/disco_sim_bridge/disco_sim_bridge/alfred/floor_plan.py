@@ -17,6 +17,7 @@ from disco_sim_bridge.embedded.thing import Thing
 PIXEL = 0.025  # metres
 _SURELY_FREE = BODY_RADIUS + PIXEL
 _LIKELY_FREE = _SURELY_FREE + CELL
+_JUST_BLOCKED = 0.1
 
 
 class FloorPlan:
@@ -27,10 +28,11 @@ class FloorPlan:
         extent = around(np.concatenate([reachable, *(thing.box[:, :2] for thing in things)]))
         self.origin = np.floor(extent[0] - 1)
         self.shape = tuple(np.ceil((extent[1] + 1 - self.origin) / PIXEL).astype(int))
-        self.sure, self.likely = (
-            self.mask(np.stack([reachable - margin, reachable + margin], axis=1))
-            for margin in (_SURELY_FREE, _LIKELY_FREE)
-        )
+        self.sure = self.mask(_squares(reachable, _SURELY_FREE))
+        self.likely = self.mask(_squares(reachable, _LIKELY_FREE))
+        halves = np.mgrid[-2:3, -2:3].reshape(2, -1).T  # a move passes through the point between two cells
+        steps = CELL / 2 * halves[(halves % 2 == 0).any(axis=1)]
+        self.beside = np.unique((reachable[:, None] + steps).reshape(-1, 2), axis=0)
 
     def mask(self, boxes: Array | list[Array]) -> Array:
         painted = np.zeros(self.shape, bool)
@@ -44,8 +46,18 @@ class FloorPlan:
         xs, ys = (self.origin[axis] + PIXEL * np.arange(self.shape[axis] + 1) for axis in range(2))
         return list(merge_cells(mask[..., None].copy(), xs, ys, np.array([-1.0, top])))
 
-    def clearance(self, prisms: Array) -> float:
-        return float(clearances(between(prisms, *BODY_HEIGHTS), self.reachable).min())
+    def must_clear(self, prisms: Array) -> Array:
+        """The layout's places, and those beside them that these prisms only just block: boxes are generous."""
+        blocked = clearances(between(prisms, *BODY_HEIGHTS), self.beside)
+        return np.concatenate([self.reachable, self.beside[(blocked > _JUST_BLOCKED) & (blocked < BODY_RADIUS)]])
+
+
+def _clearance(prisms: Array, places: Array) -> float:
+    return float(clearances(between(prisms, *BODY_HEIGHTS), places).min())
+
+
+def _squares(places: Array, half: float) -> Array:
+    return np.stack([places - half, places + half], axis=1)
 
 
 def _morph(mask: Array, operation: int, metres: float) -> Array:
@@ -71,51 +83,58 @@ def clear_the_floor(plan: FloorPlan, furniture: list[Thing], standing: Array) ->
     held_up = _morph(held_up, cv2.MORPH_CLOSE, 0.7)
     open_floor = plan.sure | ((plan.likely | plan.mask(_doorsteps(furniture))) & ~held_up)
     generous = plan.boxes(_morph(open_floor, cv2.MORPH_CLOSE, 0.2), BODY_HEIGHTS[1] + 0.5)
-    tight = plan.boxes(plan.sure, BODY_HEIGHTS[1] + 0.5)
     kept = []
     for thing in furniture:
-        clearance = plan.clearance(thing.prism[None])
-        if clearance < BODY_RADIUS and thing.is_square and not (thing.encloses or thing.traits & {"switch", "sits"}):
-            is_irregular = clearance < 0.1 and thing.size[:2].max() > 0.9
-            thing.cuts += generous if is_irregular else tight
-        elif clearance < BODY_RADIUS:
-            _shrink(plan, thing)
-        thing.changed()
-        if clearance >= BODY_RADIUS or "scenery" not in thing.traits or plan.clearance(thing.solids["prism"]) >= BODY_RADIUS:
-            kept.append(thing)
+        if _clearance(thing.prism[None], plan.beside) < BODY_RADIUS:
+            is_carved = thing.is_square and not thing.encloses
+            is_carved &= thing.size[:2].max() > 0.9 or thing.category.startswith("Counter")
+            if is_carved and _clearance(thing.prism[None], plan.reachable) < 0.1:  # it is no box
+                thing.cuts += generous
+                thing.changed()
+            places = plan.must_clear(thing.solids["prism"])
+            if is_carved:
+                thing.cuts += plan.boxes(plan.mask(_squares(places, _SURELY_FREE)), BODY_HEIGHTS[1] + 0.5)
+                thing.changed()
+            elif not _shrink(thing, places) and "scenery" in thing.traits:
+                continue
+        kept.append(thing)
     return kept
 
 
-def _shrink(plan: FloorPlan, thing: Thing) -> None:
-    """Moves its sides in, a little at a time, until the body can pass."""
+def _shrink(thing: Thing, places: Array) -> bool:
+    """Moves its sides in, a little at a time; says whether a body then fits at every place."""
     for _ in range(12):
+        gaps = clearances(between(thing.solids["prism"], *BODY_HEIGHTS), places)
+        if gaps.min() >= BODY_RADIUS:
+            return True
+        nearest = thing.local(np.append(places[gaps.argmin()], 0))[:2]
+        axis = (np.abs(nearest) - thing.size[:2] / 2).argmax()
+        step = max(thing.size[axis] * 0.05, 0.01)
+        if thing.size[axis] > 0.15:
+            thing.size[axis] -= step
+        thing.centre -= thing.rotation[:, axis] * np.sign(nearest[axis]) * step / 2
         thing.changed()
-        if plan.clearance(thing.solids["prism"]) >= BODY_RADIUS:
-            return
-        local = thing.local(np.column_stack([plan.reachable, np.zeros(len(plan.reachable))]))[:, :2]
-        beyond = np.abs(local) - thing.size[:2] / 2
-        nearest = np.linalg.norm(np.maximum(beyond, 0), axis=1).argmin()
-        axis = beyond[nearest].argmax()
-        step = thing.size[axis] * 0.06
-        thing.size[axis] -= step
-        thing.centre -= thing.rotation[:, axis] * np.sign(local[nearest, axis]) * step / 2
+    return False
 
 
-def open_space(plan: FloorPlan, things: list[Thing]) -> tuple[Array, list[Array]]:
+def open_space(plan: FloorPlan, things: list[Thing], floor: Array) -> tuple[Array, list[Array]]:
     """The room's bounds, and boxes that cover all of it that is not wall."""
-    hung = [thing for thing in things if "hung" in thing.traits and thing.is_square]
     footprints = [thing.box for thing in things if thing.category not in ("Window", "Blinds", "Curtains")]
     occupied = plan.mask(footprints) | plan.sure
     approaches = []
     for box in footprints:  # nothing is walled in
         nearest = plan.reachable[np.linalg.norm(plan.reachable - box.mean(axis=0)[:2], axis=1).argmin()]
-        approaches.append(around(np.array([*box[:, :2], nearest])))
-    inside = _morph(occupied | plan.likely | plan.mask(approaches), cv2.MORPH_CLOSE, 1.2)
+        approaches.append(around(np.array([*box, (*nearest, 0.0)])))
     behind = []
-    for thing in hung:
-        back = -thing.rotation[:, 0]
-        sideways = tuple(np.abs(thing.rotation[:, 1]) * 0.3)
-        behind.append(grown(swept(thing.box, back * 0.4) + back * (thing.size[0] * 0.8), sideways))
+    for thing in things:
+        if thing.is_square and ("hung" in thing.traits or thing.category == "Shelf"):
+            ahead, sideways = thing.rotation[:, 0], np.abs(thing.rotation[:, 1])
+            approaches.append(grown(swept(thing.box, ahead * 0.5), tuple(sideways * 0.4)))
+            if "hung" in thing.traits:
+                behind.append(grown(swept(thing.box, -ahead * 0.4) - ahead * thing.size[0] * 0.8, tuple(sideways * 0.4)))
+    # The layout leaves out narrow passages, such as the one behind a row of chairs.
+    passages = plan.mask([grown(thing.box, 0.65) for thing in things if thing.category == "Chair"]) & plan.mask([floor])
+    inside = _morph(occupied | plan.likely | passages | plan.mask(approaches), cv2.MORPH_CLOSE, 1.2)
     inside &= ~_morph(plan.mask(behind) & ~occupied, cv2.MORPH_OPEN, 0.1) | plan.likely
     boxes = plan.boxes(inside, CEILING + 1)
     room = around(np.concatenate(boxes))

@@ -75,6 +75,8 @@ def _front(m: Measured, others: Array, reachable: Array, stance: Array | None) -
         face = box.mean(axis=0) + ahead * depth / 2
         total = 0.3 * float(ahead @ m.rotation[:, 0])
         total -= float(np.linalg.norm(reachable - (face + ahead * 0.6)[:2], axis=1).min()) * 1.5
+        if m.category == "Bed":
+            return total + 9.0 * (depth > width)
         if "hung" in traits or m.category == "Shelf":
             return total + (3.0 if "hung" in traits else 1.0) * (depth < width)
         doorstep = grown(around(np.array([face + ahead * 0.06, face + ahead * 0.2])), tuple(size * 0.25 * (1 - abs(ahead))))
@@ -93,11 +95,11 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
     if m.category == "Shelf":  # measured as the space above its board
         board = m.pivot[2] if abs(m.pivot[2] - local[0, 2]) < 0.05 else local[0, 2]
         local[:, 2] = board - 0.02, board
-        local = grown(local, tuple(np.maximum(0.16 - np.ptp(local, axis=0), 0) * (0.5, 0.5, 0)))
+        local = grown(local, tuple(np.maximum(0.22 - np.ptp(local, axis=0), 0) * (0.5, 0.5, 0)))
     elif m.category == "CounterTop":
         local[0, 2] = local[1, 2] - 0.04
     elif "Basin" in m.category:
-        local = grown(local, (0.02, 0.02, 0.0))
+        local = grown(local, (0.035, 0.035, 0.0))
     elif m.category == "Cabinet":
         local[0, 0] = min(local[0, 0], local[1, 0] - 0.25)  # some are measured by their door alone
     entry = catalogue()[m.category]
@@ -133,7 +135,7 @@ def fixed_things(room: tuple[Measured, ...], layout: Layout, reachable: Array, s
         nearest_quarter = round(yaw / (np.pi / 2))
         if m.is_oriented and m.rotation[2, 2] > 0.95 and abs(yaw - nearest_quarter * np.pi / 2) > 0.06:
             rotation = about_z(yaw)
-        elif "hung" in traits or m.category in ("Cabinet", "Drawer", "Shelf"):
+        elif "hung" in traits or m.category in ("Bed", "Cabinet", "Drawer", "Shelf"):
             rotation = _front(m, cases[is_case & (np.arange(len(measured)) != index)], reachable, stance)
         else:
             rotation = _QUARTERS[nearest_quarter % 4]

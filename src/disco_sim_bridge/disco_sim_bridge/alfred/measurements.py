@@ -56,12 +56,12 @@ class Measured:
 
 
 def _measured(entry: dict[str, Any]) -> Measured:
-    oriented = entry["objectOrientedBoundingBox"]
+    oriented, position = entry["objectOrientedBoundingBox"], [entry["position"][axis] for axis in "xyz"]
     return Measured(
         entry["objectId"],
         _RENAMED.get(entry["objectType"], entry["objectType"]),
         entry["assetId"],
-        from_thor([entry["position"][axis] for axis in "xyz"]),
+        pivot_of(entry["objectId"]) if "Basin" in entry["objectType"] else from_thor(position),
         rotation_from_thor(**entry["rotation"]),
         from_thor((oriented or entry["axisAlignedBoundingBox"])["cornerPoints"]),
         oriented is not None,

@@ -88,8 +88,8 @@ def _holders(boxes: Array, furniture: list[Thing]) -> list[Thing | None]:
     return [[*receptacles, None][index] for index in costs.argmin(axis=0)]
 
 
-def _levels(heights: list[float]) -> list[tuple[float, int]]:
-    """Groups of like heights, lowest first: each group's median and size."""
+def _levels(heights: Array) -> list[tuple[float, int]]:
+    """Groups of like heights, lowest first: each group's height and size."""
     ordered = np.sort(heights)
     groups = np.split(ordered, np.flatnonzero(np.diff(ordered) > _LEVEL) + 1)
     return [(float(np.quantile(group, 0.3)), len(group)) for group in groups if len(group)]
@@ -107,14 +107,18 @@ def find_levels(furniture: list[Thing], portables: list[Thing], room: tuple[Meas
         thing.parent = holder
     for thing in furniture:
         mine = [index for index, holder in enumerate(holders) if holder is thing]
-        levels = _levels([boxes[index, 0, 2] - thing.centre[2] for index in mine if thing.encloses or index < len(portables)]
-                         or [boxes[index, 0, 2] - thing.centre[2] for index in mine])
+        present = [index for index in mine if index < len(portables)]
+        levels = _levels(boxes[present or mine, 0, 2] - thing.centre[2])
         half = thing.size[2] / 2
         if "door" in thing.traits:
             thing.levels = tuple(level for level, _ in levels if level > 0.02 - half)
             if thing.category == "Fridge":
                 spare = [level * half for level in (-0.45, -0.1, 0.25, 0.55)]
-                thing.levels += tuple(s for s in spare if all(abs(s - level) > 0.3 for level in thing.levels))
+                thing.levels += tuple(s for s in spare if not any(-0.3 < s - level < 0.6 for level, _ in levels))
+        elif "Basin" in thing.category and present:  # it is measured smaller than it is
+            rim = around(thing.local(np.array([thing.box, *(grown(boxes[i], 0.02) for i in present)]).reshape(-1, 3)))
+            thing.centre += thing.rotation @ (rim.mean(axis=0) * (1, 1, 0))
+            thing.size[:2] = np.ptp(rim, axis=0)[:2]
         elif levels and not (thing.encloses or thing.traits & {"basin", "hung", "sits"}):
             level = max(levels, key=lambda group: (group[1], group[0]))[0]
             if thing.category in ("CounterTop", "Shelf"):
@@ -139,7 +143,7 @@ def settle(portables: list[Thing], furniture: list[Thing]) -> None:
     probes[:, [HALF_U, HALF_V]] *= 0.5
     probes[:, BOTTOM] += (probes[:, TOP] - probes[:, BOTTOM]) * 0.6
     for host in furniture:
-        if host.encloses or host.traits & {"switch", "hung"} or not len(host.solids):
+        if host.encloses or host.traits & {"switch", "hung", "basin"} or not len(host.solids):
             continue
         for index in np.flatnonzero(collisions(probes, np.ascontiguousarray(host.solids["prism"])) >= 0):
             thing = portables[index]

@@ -12,6 +12,7 @@ from disco_sim_bridge.alfred.floor_plan import FloorPlan, clear_the_floor, open_
 from disco_sim_bridge.alfred.furniture import fixed_things
 from disco_sim_bridge.alfred.measurements import from_thor, measured_room
 from disco_sim_bridge.alfred.portables import find_levels, portable_things, settle
+from disco_sim_bridge.embedded.carve import around
 from disco_sim_bridge.embedded.joinery import add_bodies, fit_together, shell
 from disco_sim_bridge.embedded.looks import Style
 from disco_sim_bridge.embedded.scene import Scene
@@ -24,12 +25,12 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     """Uses nothing of the expert's path. A nonzero `restyle` gives the room other colours and variants."""
     style = Style(f"FloorPlan{setup.scene_num}/{restyle}", setup.scene_num in UNSEEN_ROOMS)
     measured = measured_room(setup.scene_num)
-    places = np.array([*layout.reachable, *(stance[:2] for stance in layout.stances.values())])
+    start = setup.init_action
+    places = np.array([*layout.reachable, (start.x, start.z), *(stance[:2] for stance in layout.stances.values())])
     reachable = from_thor(np.insert(places, 1, 0, axis=1))[:, :2].copy()
     furniture = fixed_things(measured, layout, reachable, style)
     portables = portable_things(setup.object_poses, measured, style)
 
-    start = setup.init_action
     floor = np.array([0, 0, start.y - _AGENT_HEIGHT])
     for thing in (*furniture, *portables):
         thing.centre -= floor
@@ -40,7 +41,8 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     furniture = clear_the_floor(plan, furniture, standing)
     fit_together(furniture)
     settle(portables, furniture)
-    room, space = open_space(plan, furniture + portables)
+    ground = next(m for m in measured if m.category == "Floor")
+    room, space = open_space(plan, furniture + portables, around(ground.corners))
 
     switched = {toggle.category: toggle.is_on for toggle in setup.object_toggles}
     for thing in furniture:

@@ -80,10 +80,12 @@ class Category:
 
         def place(point: Vector) -> Vector:
             z = point[2] * height
-            if rest is not None and point[2] <= usual:
-                z = (point[2] + 0.5) / (usual + 0.5) * (rest + height / 2) - height / 2
-            elif rest is not None:
-                z = rest + (point[2] - usual) * (height if usual >= 0.5 else (height / 2 - rest) / (0.5 - usual))
+            if rest is not None and point[2] > -0.5:
+                # A tall box around a bunk bed or a desk with a hutch must not stretch every part.
+                room = (rest + height / 2) / (usual + 0.5) if point[2] <= usual else height
+                if point[2] > usual and usual < 0.5:
+                    room = max(height / 2 - rest, 0.0) / (0.5 - usual)
+                z = rest + (point[2] - usual) * min(room, 1.3 * self.size[2])
             return point[0] * depth, point[1] * width, z
 
         for t in templates:

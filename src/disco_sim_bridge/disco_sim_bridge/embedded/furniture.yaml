@@ -7,14 +7,14 @@ ArmChair:
     - box 0 22 10 90 8 90; cyl-y 0 24 10 90 78 100; box 0 94 2 17 8 58; box 0 94 83 98 8 58; cyl-x 0 98 0 19 50 70; cyl-x 0 98 81 100 50 70; box 10 90 10 90 0 8 wood
     - box 0 22 10 90 20 100; box 5 95 2 12 60 66 wood; box 5 95 88 98 60 66 wood; legs 5 95 2 98 0 60 wood
 Bathtub:
-  is: 80 170 58 pale scenery
+  is: 80 170 58 enamel scenery
   base: box 0 100 0 100 0 100
 BathtubBasin:
-  is: 66 150 42 pale receptacle basin
+  is: 66 150 42 enamel receptacle basin
   base: tray 0 100 0 100 0 100 *
   variants:
-    - cyl 46 54 8 12 3 6 metal
-    - cyl 45 55 48 52 3 6 dark; box 25 75 20 42 3 5 trim
+    - cyl 46 54 8 12 0 2.5 metal
+    - cyl 45 55 48 52 0 2.5 dark
 Bed:
   is: 205 145 92 fabric receptacle
   base: box 5 97 2 98 30 62 *; box 3 99 0 100 10 32 wood; legs 3 99 0 100 0 10 wood
@@ -98,9 +98,9 @@ Faucet:
   is: 22 22 26 metal switch sits
   base: cyl 82 96 44 56 -45 72 water on
   variants:
-    - cyl 4 24 41 59 0 92; cyl-x 4 100 42 58 82 100; cyl 80 98 42 58 68 90; cyl 2 26 4 26 0 26; cyl 2 26 74 96 0 26
-    - box 2 30 36 64 0 80; box 2 100 39 61 66 82; box 8 55 44 56 90 100 off; box 8 22 44 100 90 100 on; cyl 10 24 44 56 80 92; box 0 32 10 90 0 8
-    - cyl 0 30 35 65 0 70 main 100/65; cyl-x 10 100 40 60 62 84; ball 0 30 35 65 72 100; cyl-y 6 24 5 95 12 28
+    - cyl 4 24 41 59 0 92; cyl-x 4 100 42 58 82 100; cyl 80 98 42 58 68 90; cyl 2 28 0 24 0 50; cyl 2 28 76 100 0 50
+    - box 2 30 36 64 0 80; box 2 100 39 61 66 82; box 8 55 44 56 90 100 off; box 8 22 44 100 90 100 on; cyl 10 24 44 56 80 92; box 0 32 0 100 0 10; cyl 4 28 0 20 10 42; cyl 4 28 80 100 10 42
+    - cyl 0 30 35 65 0 70 main 100/65; cyl-x 10 100 40 60 62 84; ball 0 30 35 65 72 100; cyl-y 6 26 0 100 14 36
 Floor:
   is: 400 400 10 floor scenery
   base: box 0 100 0 100 0 100
@@ -178,14 +178,14 @@ SideTable:
     - legs 2 98 2 98 0 95 metal
     - box 3 97 0 5 0 95; box 3 97 95 100 0 95
 Sink:
-  is: 48 62 18 metal scenery
+  is: 48 62 18 enamel scenery
   base: box 0 100 0 100 0 100
 SinkBasin:
-  is: 38 55 16 metal receptacle basin raised=74
+  is: 38 55 16 enamel receptacle basin raised=74
   base: tray 0 100 0 100 0 100 *
   variants:
-    - cyl 43 57 45 55 4 10 dark
-    - cyl 22 38 45 55 4 10 metal; cyl 26 34 47 53 4 12 dark
+    - cyl 43 57 45 55 0 5 dark
+    - cyl 22 38 45 55 0 5 metal; cyl 26 34 47 53 0 6 dark
 Sofa:
   is: 90 210 90 fabric receptacle
   base: box 24 100 8 49.6 26 48 *; box 24 100 50.4 92 26 48 *; box 4 97 3 97 7 36; box 8 92 4 96 0 7 dark
@@ -215,7 +215,7 @@ Toaster:
   is: 30 18 20 metal scenery sits
   base: box 4 96 4 96 0 98; box 15 85 22 40 98 100 dark; box 15 85 60 78 98 100 dark; box 96 100 40 60 55 65 dark
 Toilet:
-  is: 75 48 88 pale receptacle
+  is: 75 48 88 enamel receptacle
   base: box 0 30 2 98 95 100 *; box 2 28 5 95 45 95; cyl 28 100 6 94 20 46 main 62/100; cyl 20 84 22 78 0 24
   variants:
     - cyl 30 100 6 94 46 50 white *; box 28 31 12 26 82 86 metal

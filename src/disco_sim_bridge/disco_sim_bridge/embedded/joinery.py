@@ -57,6 +57,8 @@ def _hole(insert: Thing, host: Thing) -> Array | None:
     is_case = not (host.encloses or host.traits & {"basin", "switch", "hung", "sits"} or host.category == "Shelf")
     if "basin" in insert.traits and insert.category != "GarbageCan":
         return swept(box, up) if is_case or host.encloses else None
+    if host.category == "Cabinet" and insert.category in ("Drawer", "Microwave"):
+        is_case = bool(overlapping(box, host.box[None], 0.05)[0])
     if not is_case or insert.category in _COUNTERS:
         return None
     if insert.category == "Sink":
@@ -67,18 +69,22 @@ def _hole(insert: Thing, host: Thing) -> Array | None:
             box = swept(box, np.array([0.0, 0.0, 0.22]))
         hole = swept(box, insert.rotation[:, 0] * 0.5)
         top = host.centre[2] + host.levels[0] if host.levels else host.box[1, 2]
-        if "receptacle" in host.traits and (insert.category != "Fridge" and box[0, 2] < top):
+        if "receptacle" in host.traits and not host.encloses and insert.category != "Fridge" and box[0, 2] < top:
             hole[1, 2] = min(hole[1, 2], top - 0.02)  # it is under the host's top, not through it
-        return hole if hole[1, 2] > hole[0, 2] + 0.01 and host.category != "Sink" else None
+        elif host.category == "Sink":
+            hole[1, 2] = min(hole[1, 2], top - 0.2)
+        return hole if hole[1, 2] > hole[0, 2] + 0.01 else None
     if host.category in _COUNTERS and box[0, 2] < 0.1:
-        return swept(box, up / 9) if insert.category == "Stove" else grown(box, (0.04, 0.04, 0.0))
+        if insert.category == "Stove":
+            return swept(box, up / 9)
+        return swept(grown(box, (0.04, 0.04, 0.0)), up * 2 * ("receptacle" in insert.traits))
     return None
 
 
 def fit_together(furniture: list[Thing]) -> None:
     boxes = np.array([thing.box for thing in furniture]).reshape(-1, 2, 3)
     for insert, box in zip(furniture, boxes, strict=True):
-        for index in np.flatnonzero(overlapping(grown(box, 0.3), boxes)):
+        for index in np.flatnonzero(overlapping(grown(box, 0.45), boxes)):
             host = furniture[index]
             if host is not insert and (hole := _hole(insert, host)) is not None:
                 host.cuts.append(hole)

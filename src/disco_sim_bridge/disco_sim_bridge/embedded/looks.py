@@ -41,6 +41,7 @@ _PALETTES: dict[str, tuple[tuple[Shade, ...], tuple[str, ...], float]] = {  # sh
     "brown": ((_BROWN, _BROWN, _CREAM, _YELLOW), _PLAIN, 0.05),
     "cream": ((_CREAM, _PALE, _BROWN), _PLAIN, 0.1),
     "dark": ((_DARK, _DARK, _GREY, _BROWN), _PLAIN, 0.3),
+    "enamel": ((_PALE, _PALE, _GREY, _GREY, _CREAM, _DARK), ("mottle",), 0.5),
     "fabric": ((_MUTED, _ANY, _PALE, _BROWN), ("weave", "mottle", "stripes", "checks", "dots", "waves"), 0.0),
     "floor": ((_BROWN, _GREY, _CREAM, _MUTED), ("planks", "tiles", "checks", "weave", "diagonals"), 0.15),
     "fruit": ((_RED, _RED, _YELLOW, _GREEN), _PLAIN, 0.35),

@@ -7,7 +7,7 @@ import numpy as np
 from disco_core.geometry import Array
 from disco_sim_bridge.embedded.collide import between, clearances, collisions
 from disco_sim_bridge.embedded.scene import Scene
-from disco_sim_bridge.embedded.solids import BOTTOM, HALF_U, HALF_V, TOP, UX, UY, X, Y, about_z, prism_around
+from disco_sim_bridge.embedded.solids import BOTTOM, HALF_U, HALF_V, TOP, UX, UY, X, Y, Form, about_z, prism_around
 from disco_sim_bridge.embedded.thing import Thing
 
 SPACING = 0.04  # metres between the spots that are tried
@@ -51,8 +51,11 @@ def _on_surface(scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost:
         return None
     ignored = scene.with_contents(thing)
     others = [other for other in scene.things if not other.is_gone and other not in ignored]
-    fixed = scene.solids_of([other for other in others if "portable" not in other.traits])["prism"]
-    prisms = np.array([*fixed, *(other.prism for other in others if "portable" in other.traits)])
+    fixed = scene.solids_of(
+        [receptacle] if receptacle.encloses else [other for other in others if "portable" not in other.traits]
+    )
+    loose = [other.prism for other in others if "portable" in other.traits]
+    prisms = np.vstack([fixed["prism"][fixed["form"] < Form.CUP], *loose])  # a round bin is hollow
     if "basin" in receptacle.traits:  # a long thing leans on the rim, and a tap swings aside
         prisms = between(prisms, -1.0, receptacle.box[1, 2] - 0.02)
     for rotation in _rotations(thing, yaw):
@@ -76,7 +79,7 @@ def _on_surface(scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost:
 def _in_middle(scene: Scene, thing: Thing, receptacle: Thing) -> Placement | None:
     """For a receptacle with room for one thing."""
     contents = [other for other in scene.things if other.parent is receptacle and not other.is_gone]
-    if len(contents) >= (2 if receptacle.size[:2].min() > 0.17 and "carrier" in receptacle.traits else 1):
+    if len(contents) >= (2 if receptacle.size[:2].min() > 0.15 and "carrier" in receptacle.traits else 1):
         return None
     rotation, base = receptacle.rotation, receptacle.centre.copy()
     if receptacle.category in MADE_FOR:

@@ -103,7 +103,7 @@ class Thing:
         cuts = np.sort(self.local(np.array(self.cuts)), axis=1)
         for part in parts:
             box = np.array([part.low, part.high])
-            if not overlapping(box, cuts, 1e-4).any():
+            if part.form in (Form.CUP, Form.RING) or not overlapping(box, cuts, 1e-4).any():
                 yield part
                 continue
             for low, high in subtract(box, cuts).tolist():  # a round part that is cut loses its curve
