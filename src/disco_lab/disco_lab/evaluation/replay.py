@@ -10,14 +10,14 @@ from disco_core.commands import Touch
 from disco_core.vocabulary import SLICED
 from disco_lab.evaluation.metrics import rate
 from disco_sim_bridge.alfred.dataset import Alfred
-from disco_sim_bridge.alfred.episode import ExpertStep, Trajectory
+from disco_sim_bridge.alfred.episode import ExpertStep
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.alfred.measurements import category_of, pivot_of
 from disco_sim_bridge.alfred.referee import Referee, select
-from disco_sim_bridge.alfred.room import build_scene
 from disco_sim_bridge.alfred.rules import TOUCH_NAMES, Motion
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.simulator import SLICES, EmbeddedSimulator
+from disco_sim_bridge.world import simulator_for
 
 VERBS = {name: verb for verb, name in TOUCH_NAMES.items()}
 
@@ -28,10 +28,6 @@ class MaskCheck:
     target: str
     selected: str
     right: bool
-
-
-def simulator_for(alfred: Alfred, trajectory: Trajectory) -> EmbeddedSimulator:
-    return EmbeddedSimulator(build_scene(trajectory.scene, alfred.layout(trajectory.scene.scene_num)))
 
 
 def resolve(simulator: EmbeddedSimulator, thor_id: str) -> int | None:

@@ -11,7 +11,8 @@ from disco_core.geometry import CELL, Array
 from disco_sim_bridge.embedded.carve import around, grown, merge_cells
 from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.embedded.joinery import swept
-from disco_sim_bridge.embedded.scene import BODY_HEIGHTS, BODY_RADIUS, CEILING
+from disco_sim_bridge.alfred.rules import BODY_RADIUS
+from disco_sim_bridge.embedded.scene import BODY_HEIGHTS, CEILING
 from disco_sim_bridge.embedded.thing import Thing
 
 PIXEL = 0.025  # metres

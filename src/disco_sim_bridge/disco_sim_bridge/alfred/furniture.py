@@ -102,9 +102,7 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
         local = grown(local, (0.035, 0.035, 0.0))
     elif m.category == "Cabinet":
         local[0, 0] = min(local[0, 0], local[1, 0] - 0.25)  # some are measured by their door alone
-    entry = catalogue()[m.category]
-    key = "joinery" if entry.palette == "joinery" else m.asset or m.category
-    return Thing.make(m.id, m.category, rotation @ local.mean(axis=0), rotation, local[1] - local[0], style, key)
+    return Thing.make(m.id, m.category, rotation @ local.mean(axis=0), rotation, local[1] - local[0], style, m.asset)
 
 
 def _hang_door(thing: Thing, pivot: Array, stance: Array | None) -> None:

@@ -129,6 +129,16 @@ def find_levels(furniture: list[Thing], portables: list[Thing], room: tuple[Meas
     return boxes[[holder is not None for holder in holders]]
 
 
+def _load_carriers(portables: list[Thing]) -> None:
+    centres = np.array([thing.centre for thing in portables])
+    for carrier in portables:
+        if "carrier" in carrier.traits:
+            inside = (np.abs(carrier.local(centres)) < carrier.size * (0.35, 0.35, 0.5) + (0, 0, 0.03)).all(axis=1)
+            for index in np.flatnonzero(inside):
+                if "carrier" not in portables[index].traits:
+                    portables[index].parent = carrier
+
+
 def settle(portables: list[Thing], furniture: list[Thing]) -> None:
     """Stands each thing on its parent's surface, and digs it out of any furniture that would bury it."""
     for thing in portables:
@@ -139,6 +149,7 @@ def settle(portables: list[Thing], furniture: list[Thing]) -> None:
                 thing.centre[2] += lift + 0.001
         elif thing.box[0, 2] < 0:
             thing.centre[2] -= thing.box[0, 2]
+    _load_carriers(portables)
     probes = np.array([thing.prism for thing in portables]).reshape(-1, 9)
     probes[:, [HALF_U, HALF_V]] *= 0.5
     probes[:, BOTTOM] += (probes[:, TOP] - probes[:, BOTTOM]) * 0.6

@@ -11,6 +11,7 @@ _FOCAL = IMAGE_SIZE / 2 / math.tan(math.radians(30))
 INTRINSICS = Intrinsics(IMAGE_SIZE, IMAGE_SIZE, _FOCAL, _FOCAL, (IMAGE_SIZE - 1) / 2, (IMAGE_SIZE - 1) / 2)
 CAMERA_HEIGHT = 1.576
 REACH = 1.5  # metres, horizontally
+BODY_RADIUS = 0.2
 
 MOVE_STEP = 0.25
 TURN_STEP = math.pi / 2

@@ -10,7 +10,6 @@ from disco_sim_bridge.embedded.collide import between
 from disco_sim_bridge.embedded.solids import SOLID
 from disco_sim_bridge.embedded.thing import Thing
 
-BODY_RADIUS = 0.2
 BODY_HEIGHTS = (0.04, 1.75)  # it rolls over a cloth, and passes under a high shelf
 CEILING = 2.6
 
@@ -34,6 +33,7 @@ class Scene:
         for moved in self.with_contents(thing):
             moved.centre, moved.rotation = centre + turn @ (moved.centre - origin), turn @ moved.rotation
             moved.changed()
+        thing.rotation = rotation  # exactly, or its rounding error would treble with each move
 
     def changed(self) -> None:
         for name in ("standing", "obstacles"):

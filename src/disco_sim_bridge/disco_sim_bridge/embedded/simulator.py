@@ -17,7 +17,8 @@ from disco_sim_bridge.embedded.containers import slide
 from disco_sim_bridge.embedded.doors import would_hit
 from disco_sim_bridge.embedded.hand import camera_at, grip, held_collides
 from disco_sim_bridge.embedded.placement import Placement, find_place
-from disco_sim_bridge.embedded.scene import BODY_RADIUS, Scene
+from disco_sim_bridge.alfred.rules import BODY_RADIUS
+from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.thing import Thing
 from disco_sim_bridge.simulator import View
 

@@ -32,17 +32,19 @@ class Thing:
     cuts: list[Array] = field(default_factory=list, repr=False)  # boxes of the world that it leaves empty
 
     @staticmethod
-    def make(id: str, category: str, centre: Array, rotation: Array, size: Array, style: Style, key: str) -> "Thing":
-        """Things with the same `key` look alike."""
+    def make(
+        id: str, category: str, centre: Array, rotation: Array, size: Array, style: Style, model: str = ""
+    ) -> "Thing":
+        """Things of one model look alike, and so does all the joinery of a room."""
         entry = catalogue()[category]
+        key = "joinery" if entry.palette == "joinery" else model or category
         look = style.look(key, entry.palette, small="portable" in entry.traits)
         size = np.maximum(size, 0.004)  # a card must stay clear of the table under it
         return Thing(id, category, np.array(centre, float), rotation, size, look, is_open="lid" in entry.traits)
 
     @staticmethod
     def filling(box: Array, category: str, style: Style) -> "Thing":
-        key = "joinery" if catalogue()[category].palette == "joinery" else category
-        return Thing.make(category, category, box.mean(axis=0), np.eye(3), box[1] - box[0], style, key)
+        return Thing.make(category, category, box.mean(axis=0), np.eye(3), box[1] - box[0], style)
 
     @property
     def traits(self) -> frozenset[str]:

@@ -1,0 +1,125 @@
+"""What control knows, and the smallest things that it can do.
+
+A behaviour is a generator that yields commands. By the time it resumes, `observe` has been called with
+the result.
+"""
+
+import math
+from collections.abc import Generator
+from typing import TypeVar
+
+import numpy as np
+
+from disco_control.coverage import DOWNWARD, Coverage
+from disco_control.instances import Instance, Instances
+from disco_control.map_view import MapView
+from disco_control.routes import AHEAD, LEFT, Routes, State
+from disco_control.terrain import Terrain
+from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
+from disco_core.geometry import Array, cell_of
+from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
+from disco_core.settings import Settings
+
+T = TypeVar("T")
+Behaviour = Generator[Command, None, T]
+
+
+class Robot:
+    latest: Observation
+    state: State
+
+    def __init__(self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int) -> None:
+        self.body, self.perception, self.settings = body, perception, settings
+        self.rng = np.random.default_rng(seed)
+        self.map = MapView(perception.queries)
+        self.terrain = Terrain(self.map)
+        self.instances = Instances()
+        self.coverage = Coverage()
+        self.carried: Instance | None = None
+        self.phase = ""
+        self._routes: Routes | None = None
+        self._putting_on: Instance | None = None
+
+    def observe(self, observation: Observation) -> None:
+        self.latest, self._routes = observation, None
+        pose = observation.frame.base.pose
+        i, j = cell_of(np.array(pose[:2])).tolist()
+        self.state = State(i, j, round(pose.yaw / (math.pi / 2)) % 4)
+        if self._putting_on and self.carried and self.worked:
+            self.instances.put_down(self.carried, self._putting_on)
+        self._putting_on = None
+        if not observation.frame.body.held:
+            self.carried = None
+        self.map.update(observation.window)
+        self.terrain.visited(self.state)
+        self.coverage.looked(self.state, self.pitch)
+        self.instances.observe(observation)
+
+    @property
+    def position(self) -> Array:
+        return np.array(self.latest.frame.base.translation[:2])
+
+    @property
+    def pitch(self) -> float:
+        return self.latest.frame.body.pitch
+
+    @property
+    def held(self) -> str:
+        return self.latest.frame.body.held
+
+    @property
+    def worked(self) -> bool:
+        return self.latest.frame.body.outcome == Outcome.SUCCEEDED
+
+    @property
+    def routes(self) -> Routes:
+        if self._routes is None:
+            self._routes = self.terrain.routes(self.state, bool(self.held))
+        return self._routes
+
+    def tilt_to(self, pitch: float) -> Behaviour[bool]:
+        """To the nearest pitch that the body has."""
+        pitches = np.array(self.body.pitches)
+        wanted = int(np.abs(pitches - pitch).argmin())
+        while (now := int(np.abs(pitches - self.pitch).argmin())) != wanted:
+            yield Tilt(float(pitches[now + (1 if wanted > now else -1)] - pitches[now]))
+            if not self.worked:
+                return False
+        return True
+
+    def make(self, motion: int) -> Behaviour[None]:
+        before = self.state
+        yield Move(self.body.move_step) if motion == AHEAD else Turn(self.body.turn_step * (1 if motion == LEFT else -1))
+        if not self.worked:
+            self.terrain.failed(before, motion, bool(self.held))
+            self._routes = None
+
+    def step_towards(self, goal: State) -> Behaviour[None]:
+        """One motion along the shortest route, or what it takes to see whether that motion is safe."""
+        routes = self.routes
+        motion = int(routes.first_motion[routes.index(goal)])
+        next_state = self.state.after(motion)
+        is_unknown = not routes.is_free[routes.index(next_state)[:2]]
+        # Looking down shows the floor ahead, and keeps what is held close to the body.
+        if is_unknown or (self.pitch < DOWNWARD - 0.01 and (self.held or motion == AHEAD)):
+            before = self.pitch
+            yield from self.tilt_to(DOWNWARD if self.pitch < DOWNWARD - 0.01 else self.body.pitches[-1])
+            if self.pitch != before:
+                return
+        if is_unknown:
+            self.terrain.avoid(next_state)
+            self._routes = None
+        else:
+            yield from self.make(motion)
+
+    def touch(self, verb: Touch, target: Instance) -> Behaviour[bool]:
+        """The target must be in view."""
+        sighting = self.instances.in_view[target]
+        held_after = {Touch.PICK_UP: target.label, Touch.PUT: ""}.get(verb, self.held)
+        x, y, z = sighting.points[np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()].tolist()
+        self._putting_on = target if verb == Touch.PUT else None
+        yield Interact(verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after)
+        if self.worked and verb in (Touch.PICK_UP, Touch.SLICE):
+            self.instances.forget(target)
+            self.carried = target if verb == Touch.PICK_UP else self.carried
+        return self.worked

@@ -1,0 +1,78 @@
+"""Shortest paths over cells and the four headings, with turns costed."""
+
+import heapq
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from disco_core.geometry import CELL, Array
+from disco_core.grid import Cell
+
+HEADINGS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+AHEAD, LEFT, RIGHT = range(3)
+
+
+class State(NamedTuple):
+    i: int
+    j: int
+    heading: int
+
+    def after(self, motion: int) -> "State":
+        if motion == AHEAD:
+            di, dj = HEADINGS[self.heading].tolist()
+            return State(self.i + di, self.j + dj, self.heading)
+        return State(self.i, self.j, (self.heading + (1 if motion == LEFT else 3)) % 4)
+
+
+@njit(cache=True)
+def _search(entry: Array, barred: Array, i: int, j: int, heading: int) -> tuple[Array, Array]:
+    costs = np.full((*entry.shape, 4), np.inf)
+    first_motion = np.full((*entry.shape, 4), -1, np.int8)
+    costs[i, j, heading] = 0.0
+    queue = [(0.0, i, j, heading)]
+    while queue:
+        cost, i, j, heading = heapq.heappop(queue)
+        if cost > costs[i, j, heading]:
+            continue
+        for motion in range(3):
+            ni, nj, turned, price = i, j, heading, 1.0
+            if motion == AHEAD:
+                ni, nj = i + HEADINGS[heading, 0], j + HEADINGS[heading, 1]
+                price = entry[ni, nj] if 0 <= ni < entry.shape[0] and 0 <= nj < entry.shape[1] else np.inf
+            else:
+                turned = (heading + (1 if motion == LEFT else 3)) % 4
+            if price < np.inf and not barred[i, j, heading, motion] and cost + price < costs[ni, nj, turned]:
+                costs[ni, nj, turned] = cost + price
+                first_motion[ni, nj, turned] = first_motion[i, j, heading] if cost else motion
+                heapq.heappush(queue, (cost + price, ni, nj, turned))
+    return costs, first_motion
+
+
+@dataclass(frozen=True)
+class Routes:
+    """From one state to every other. Arrays are [i, j, heading], counted from `first`."""
+
+    first: Cell
+    costs: Array  # in steps; infinite where there is no way
+    first_motion: Array
+    is_free: Array  # [i, j]; known to be, not just not known otherwise
+
+    @staticmethod
+    def search(first: Cell, entry: Array, barred: Array, start: State) -> "Routes":
+        """`entry` is the cost of moving into each cell, 1 for a free one; `barred` is [i, j, heading, motion]."""
+        costs, motions = _search(entry, barred, start.i - first[0], start.j - first[1], start.heading)
+        return Routes(first, costs, motions, entry == 1)
+
+    @property
+    def places(self) -> Array:
+        """[i, j, 2] centres of the cells, in metres."""
+        return (np.moveaxis(np.indices(self.is_free.shape), 0, -1) + self.first) * CELL
+
+    def index(self, state: State) -> tuple[int, int, int]:
+        return state.i - self.first[0], state.j - self.first[1], state.heading
+
+    def cheapest(self, totals: Array) -> State | None:
+        i, j, heading = map(int, np.unravel_index(totals.argmin(), totals.shape))
+        return State(i + self.first[0], j + self.first[1], heading) if totals[i, j, heading] < np.inf else None

@@ -1,0 +1,92 @@
+"""What each verb does to a target that has been found. Each says whether it worked."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from disco_control.approach import approach, attempt, is_at_hand
+from disco_control.containers import close_up, open_up
+from disco_control.coverage import DOWNWARD, LEVEL
+from disco_control.instances import Instance
+from disco_control.robot import Behaviour, Robot
+from disco_core.commands import Touch
+from disco_core.tasks import Verb
+from disco_core.vocabulary import Affordance
+
+_TAP_RANGE = 0.75  # metres from the middle of a basin
+
+
+def _uncover(robot: Robot, target: Instance) -> Behaviour[bool]:
+    return (yield from open_up(robot, target.inside)) if target.inside else True
+
+
+def _go_to(robot: Robot, target: Instance) -> Behaviour[bool]:
+    return (yield from approach(robot, target.inside or target, None, []))
+
+
+def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
+    return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PICK_UP, target))
+
+
+def _slice(robot: Robot, target: Instance) -> Behaviour[bool]:
+    return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.SLICE, target))
+
+
+def _put(robot: Robot, target: Instance) -> Behaviour[bool]:
+    is_shut = Affordance.OPEN in target.affordances and Affordance.PICK_UP not in target.affordances
+    if is_shut and robot.settings.interaction_affordance and not (yield from open_up(robot, target)):
+        return False
+    return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PUT, target, tries=1))
+
+
+def _toggle_on(robot: Robot, target: Instance) -> Behaviour[bool]:
+    # One try: the likeliest cause of a failure is that this lamp is on already.
+    return (yield from attempt(robot, Touch.TOGGLE_ON, target, tries=1))
+
+
+def _shut_inside(robot: Robot, appliance: Instance, run: bool) -> Behaviour[bool]:
+    """Puts what is held inside, shuts the door, runs it if asked to, and takes the thing back."""
+    load = robot.carried
+    if not (load and (yield from open_up(robot, appliance)) and (yield from attempt(robot, Touch.PUT, appliance, tries=1))):
+        return False
+    treated = yield from close_up(robot)
+    if run and treated:
+        treated = yield from attempt(robot, Touch.TOGGLE_ON, appliance)
+        if treated:
+            yield from attempt(robot, Touch.TOGGLE_OFF, appliance)
+    yield from open_up(robot, appliance, in_place=True)
+    return (yield from attempt(robot, Touch.PICK_UP, load)) and treated
+
+
+def _tap_of(robot: Robot, basin: Instance) -> Instance | None:
+    gaps = {tap: np.linalg.norm(tap.centre - basin.centre) for tap in robot.instances.of("Faucet")}
+    return min((tap for tap in gaps if gaps[tap] < _TAP_RANGE), key=gaps.__getitem__, default=None)
+
+
+def _clean(robot: Robot, basin: Instance) -> Behaviour[bool]:
+    load = robot.carried
+    if not _tap_of(robot, basin) and (yield from approach(robot, basin, Touch.PUT, [])) and not _tap_of(robot, basin):
+        yield from robot.tilt_to((DOWNWARD + LEVEL) / 2)
+    if not (load and (tap := _tap_of(robot, basin))):
+        return False
+    if not (is_at_hand(robot, basin) and is_at_hand(robot, tap)):
+        yield from approach(robot, basin, Touch.PUT, [], also=tap)
+    if not (yield from attempt(robot, Touch.PUT, basin, tries=1)):
+        return False
+    rinsed = yield from attempt(robot, Touch.TOGGLE_ON, tap, also=basin)
+    if rinsed:
+        yield from attempt(robot, Touch.TOGGLE_OFF, tap)
+    return (yield from attempt(robot, Touch.PICK_UP, load)) and rinsed
+
+
+# For each verb: the affordance that its targets need, whether the hand must be full, and the skill.
+SKILLS: dict[Verb, tuple[Affordance | None, bool | None, Callable[[Robot, Instance], Behaviour[bool]]]] = {
+    Verb.GO_TO: (None, None, _go_to),
+    Verb.PICK_UP: (Affordance.PICK_UP, False, _pick_up),
+    Verb.PUT: (Affordance.PUT, True, _put),
+    Verb.SLICE: (Affordance.SLICE, True, _slice),
+    Verb.TOGGLE_ON: (Affordance.TOGGLE, None, _toggle_on),
+    Verb.HEAT: (Affordance.HEAT, True, lambda robot, target: _shut_inside(robot, target, run=True)),
+    Verb.COOL: (Affordance.COOL, True, lambda robot, target: _shut_inside(robot, target, run=False)),
+    Verb.CLEAN: (Affordance.CLEAN, True, _clean),
+}

@@ -1,0 +1,51 @@
+"""The switches that tell the presets apart, and the paper's ablations."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from disco_core.errors import BadInput, known_name
+
+
+class Settings(BaseModel):
+    """The defaults are the preset `best`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    map_model: Literal["differentiable", "cell"] = Field("differentiable", description="cell: plain yes-or-no cells")
+    gradient_steps: int = Field(10, ge=1, le=100, description="on the map, for each frame")
+    navigation_affordance: bool = Field(True, description="off: free space comes from the heights of points")
+    interaction_affordance: bool = Field(True, description="off: targets come from their class alone")
+    coarse_control: bool = Field(True, description="off: no paths are planned to a target")
+    fine_control: bool = Field(True, description="off: interact from wherever coarse control ends")
+    search: Literal["coverage", "random"] = Field("coverage", description="how to look for what is unseen")
+    search_containers: bool = Field(True, description="open likely containers when a search finds nothing")
+    targets: Literal["instances", "map"] = Field("instances", description="map: only its likeliest cell")
+    plan_to_stance: bool = Field(True, description="off: go to within 1 m first, then adjust")
+    rival_readings: bool = Field(True, description="keep other likely classes for each word in mind")
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "best": {},
+    "paper": {
+        "search": "random",
+        "search_containers": False,
+        "targets": "map",
+        "plan_to_stance": False,
+        "rival_readings": False,
+    },
+}
+
+
+def make_settings(preset: str = "best", changes: Iterable[str] = ()) -> Settings:
+    """`changes` are NAME=VALUE."""
+    values = dict(PRESETS[known_name(preset, PRESETS, "preset")])
+    for change in changes:
+        name, _, value = change.partition("=")
+        values[known_name(name, Settings.model_fields, "switch")] = value.strip().lower()
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInput(f"switch {first['loc'][0]}={first['input']}: {first['msg']}") from error

@@ -1,0 +1,58 @@
+"""The whole graph in one process, with no ROS: the same objects, called in the order that the nodes call them."""
+
+from collections.abc import Callable
+
+from disco_control.controller import Controller
+from disco_core.records import Observation
+from disco_core.settings import Settings
+from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
+from disco_mapping.mapper import Mapper
+from disco_perception.models import ORACLE, Model
+from disco_perception.perceiver import Perceiver
+from disco_sim_bridge.body import SimulatedBody
+from disco_sim_bridge.oracle import ground_truth
+from disco_task.language import Reading
+from disco_task.planner import Plan
+
+
+class Loop:
+    def __init__(
+        self,
+        body: SimulatedBody,
+        model: Model,
+        settings: Settings,
+        seed: int = 0,
+        on_step: Callable[["Loop"], None] | None = None,
+    ) -> None:
+        self.body, self.settings, self.on_step = body, settings, on_step
+        self.perception = model.capabilities
+        self.perceiver = Perceiver(model)
+        self.mapper = Mapper(self.perception, body.capabilities.radius, settings)
+        self.controller = Controller(body.capabilities, self.perception, settings, seed)
+        self._sense()
+
+    def do_task(self, reading: Reading) -> TaskResult:
+        subgoals = Plan(reading, self.body.capabilities, self.perception, self.settings).run()
+        try:
+            subgoal = next(subgoals)
+            while True:
+                subgoal = subgoals.send(self.do_subgoal(subgoal))
+        except StopIteration as stop:
+            return stop.value
+
+    def do_subgoal(self, subgoal: Subgoal) -> SubgoalResult:
+        self.controller.start(subgoal)
+        while not isinstance(command := self.controller.next(), SubgoalResult):
+            acted = self.body.act(command)
+            if not acted.attempted:
+                return self.controller.interrupt(Code.STOPPED, acted.message)
+            self._sense()
+        return command
+
+    def _sense(self) -> None:
+        truth = ground_truth(self.body.simulator) if self.perception.source == ORACLE else None
+        percept, points = self.perceiver.perceive(self.body.frame, truth)
+        window = self.mapper.update(points)
+        self.controller.observe(Observation(self.body.frame, percept.detections, percept.depth, window))
+        if self.on_step:
+            self.on_step(self)

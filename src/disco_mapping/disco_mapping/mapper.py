@@ -1,0 +1,69 @@
+"""The map: fuses semantic points, and answers queries."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from disco_core.errors import known_name
+from disco_core.geometry import CELL, Array
+from disco_core.grid import Cell, Extent, Grid
+from disco_core.records import MapWindow, PerceptionCapabilities, SemanticPoints
+from disco_core.settings import Settings
+from disco_core.vocabulary import Affordance
+from disco_mapping.labels import clear_of_obstacles, soft_labels
+from disco_mapping.representation import Binary, Differentiable, Representation
+
+
+class Place(NamedTuple):
+    label: str
+    x: float
+    y: float
+    probability: float
+
+
+class Mapper:
+    def __init__(self, perception: PerceptionCapabilities, body_radius: float, settings: Settings) -> None:
+        self.perception, self.body_radius, self.settings = perception, body_radius, settings
+        count = len(perception.queries)
+        self.navigate = perception.queries.index(Affordance.NAVIGATE)
+        self.representation: Representation = (
+            Binary(count, self.navigate)
+            if settings.map_model == "cell"
+            else Differentiable(count, settings.gradient_steps)
+        )
+        self.cells = Grid((self.representation.channels,), np.float32)
+        self.seen = Grid((), bool)
+        self.extent = Extent()
+        self.stamp = 0
+
+    def update(self, cloud: SemanticPoints) -> MapWindow:
+        """Touches only the visible cells, and returns the window around them."""
+        labels = soft_labels(cloud.points, len(self.perception.labels), len(self.perception.affordances))
+        if not self.settings.navigation_affordance:
+            labels.values[:, self.navigate] = clear_of_obstacles(cloud.points, labels, self.body_radius)
+        shape = labels.visible.shape
+        cells = self.cells.window(labels.first, shape)
+        cells[labels.visible] = self.representation.learn(cells[labels.visible], labels.values)
+        self.seen.window(labels.first, shape)[labels.visible] = True
+        self.extent.include(labels.first, shape)
+        self.stamp = cloud.stamp
+        return self._window(labels.first, shape)
+
+    def whole(self) -> MapWindow:
+        return self._window(*self.extent.padded(0))
+
+    def places(self, query: str) -> list[Place]:
+        """The likeliest cell of each patch where a class or an affordance is more likely than not."""
+        query, window = known_name(query, self.perception.queries, "query"), self.whole()
+        layer = window.probabilities[..., window.queries.index(query)]
+        patches, count = ndimage.label((layer > 0.5) & window.seen, np.ones((3, 3)))
+        peaks = ndimage.maximum_position(layer, patches, range(1, count + 1)) if count else []
+        found = [Place(query, *(np.add(peak, window.first) * CELL).tolist(), float(layer[peak])) for peak in peaks]
+        return sorted(found, key=lambda place: -place.probability)
+
+    def _window(self, first: Cell, shape: tuple[int, ...]) -> MapWindow:
+        seen = self.seen.window(first, shape).copy()
+        probabilities: Array = np.full((*seen.shape, len(self.perception.queries)), 0.5, np.float32)
+        probabilities[seen] = self.representation.probabilities(self.cells.window(first, shape)[seen])
+        return MapWindow(self.stamp, first, self.perception.queries, probabilities, seen)
