@@ -26,7 +26,9 @@ def travel(
         totals = np.where(routes.costs <= within, routes.costs + choices.penalties, np.inf)
         for state in tried:
             i, j, heading = routes.index(state)
-            totals[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2, heading] += 4  # its neighbours see much the same
+            totals[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2, heading] += (
+                4  # its neighbours see much the same
+            )
             totals[i, j, heading] = np.inf
         if goal:
             totals[routes.index(goal.state)] -= _STICKINESS
@@ -82,7 +84,9 @@ def approach(
     return False
 
 
-def attempt(robot: Robot, verb: Touch, target: Instance, tries: int = 2, also: Instance | None = None) -> Behaviour[bool]:
+def attempt(
+    robot: Robot, verb: Touch, target: Instance, tries: int = 2, also: Instance | None = None
+) -> Behaviour[bool]:
     """Acts on the target. After a failure it tries again only from somewhere else."""
     tried: list[State] = []
     for _ in range(tries):

@@ -24,7 +24,9 @@ _DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at 
 
 
 class Controller:
-    def __init__(self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int) -> None:
+    def __init__(
+        self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int
+    ) -> None:
         self.robot = Robot(body, perception, settings, seed)
         self.steps = 0  # in the current subgoal
         self._has_looked_around = False
@@ -61,7 +63,11 @@ class Controller:
         if not any(candidate.label in self.robot.perception.labels for candidate in subgoal.candidates):
             return "perception can see none of its candidates"
         if needs_full_hand is not None and needs_full_hand != bool(self.robot.held):
-            return "the hand is empty" if needs_full_hand else f"the hand already holds a {in_words(self.robot.held)}"
+            return (
+                "the hand is empty"
+                if needs_full_hand
+                else f"the hand already holds a {in_words(self.robot.held)}"
+            )
         return ""
 
     def _pursue(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
@@ -72,7 +78,9 @@ class Controller:
             robot.phase = "look around"
             yield from look_around(robot)
             self._has_looked_around = True
-        result = yield from (self._go_to_point(subgoal.point) if subgoal.point else self._find_and_act(subgoal))
+        result = yield from (
+            self._go_to_point(subgoal.point) if subgoal.point else self._find_and_act(subgoal)
+        )
         # What was put in an open container may be wanted straight back, as a carrier is.
         is_wanted_back = result.label in subgoal.needed_later[:1] and subgoal.verb == Verb.PUT
         if not (is_wanted_back and robot.instances.opened and robot.instances.opened.label != result.label):
@@ -82,12 +90,18 @@ class Controller:
     def _go_to_point(self, point: Vector) -> Behaviour[SubgoalResult]:
         def there() -> Choices:
             gaps = np.linalg.norm(self.robot.routes.places - point[:2], axis=-1, keepdims=True)
-            return Choices(np.repeat(20 * gaps / CELL, 4, axis=-1), np.full((*gaps.shape[:2], 4), self.robot.pitch))
+            return Choices(
+                np.repeat(20 * gaps / CELL, 4, axis=-1), np.full((*gaps.shape[:2], 4), self.robot.pitch)
+            )
 
         self.robot.phase = "coarse"
         yield from travel(self.robot, there)
         gap = float(np.linalg.norm(self.robot.position - point[:2]))
-        return SubgoalResult(Code.NONE) if gap <= CELL else SubgoalResult(Code.FAILED, f"got no nearer than {gap:.2f} m")
+        return (
+            SubgoalResult(Code.NONE)
+            if gap <= CELL
+            else SubgoalResult(Code.FAILED, f"got no nearer than {gap:.2f} m")
+        )
 
     def _find_and_act(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
         robot, (_, needs_full_hand, skill) = self.robot, SKILLS[subgoal.verb]
@@ -104,7 +118,9 @@ class Controller:
                     if (yield from skill(robot, target)):
                         return SubgoalResult(Code.NONE, instance=target.id, label=target.label)
                     if needs_full_hand and not robot.held:
-                        return SubgoalResult(Code.FAILED, f"could not take it back from the {in_words(target.label)}")
+                        return SubgoalResult(
+                            Code.FAILED, f"could not take it back from the {in_words(target.label)}"
+                        )
                     if not robot.settings.coarse_control and robot.state == before:
                         tries[target] -= 1  # too far for fine control: wander on
                     else:
@@ -131,7 +147,9 @@ class Controller:
         allowed = [
             it
             for it in robot.instances.of(*labels)
-            if it not in spent and it.id not in subgoal.avoid_instances and it.id in (subgoal.use_instances or [it.id])
+            if it not in spent
+            and it.id not in subgoal.avoid_instances
+            and it.id in (subgoal.use_instances or [it.id])
         ]
 
         def cost(instance: Instance) -> float:

@@ -18,8 +18,15 @@ _LOW, _HIGH = range(2)
 
 def _wedges(nearest: float, half_angle: float) -> Array:
     offsets = np.moveaxis(np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1], 0, -1) * CELL
-    ahead, aside = np.moveaxis(offsets @ HEADINGS.T, -1, 0), np.moveaxis(offsets @ np.roll(HEADINGS, 1, 0).T, -1, 0)
-    return (ahead >= nearest) & (np.abs(aside) <= ahead * math.tan(half_angle)) & (np.hypot(ahead, aside) <= RADIUS * CELL)
+    ahead, aside = (
+        np.moveaxis(offsets @ HEADINGS.T, -1, 0),
+        np.moveaxis(offsets @ np.roll(HEADINGS, 1, 0).T, -1, 0),
+    )
+    return (
+        (ahead >= nearest)
+        & (np.abs(aside) <= ahead * math.tan(half_angle))
+        & (np.hypot(ahead, aside) <= RADIUS * CELL)
+    )
 
 
 _WEDGES = _wedges(0.4, math.radians(33)), _wedges(0.5, math.radians(28))
@@ -50,5 +57,7 @@ class Coverage:
         gains = np.empty(routes.costs.shape, np.float32)
         for heading, wedge in enumerate(_WEDGES[tier].astype(np.float32)):
             fresh = beside & ~(looked[..., heading] if every_side else looked.any(axis=-1))
-            gains[..., heading] = cv2.filter2D(fresh.astype(np.float32), -1, wedge, borderType=cv2.BORDER_CONSTANT)
+            gains[..., heading] = cv2.filter2D(
+                fresh.astype(np.float32), -1, wedge, borderType=cv2.BORDER_CONSTANT
+            )
         return gains.round() * floor[..., None]

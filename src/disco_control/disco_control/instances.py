@@ -44,7 +44,9 @@ class Sighting:
 
 
 @njit(cache=True)
-def _measure(masks: Array, depth: Array, camera: Array, k: Array, count: int) -> tuple[Array, Array, Array, Array]:
+def _measure(
+    masks: Array, depth: Array, camera: Array, k: Array, count: int
+) -> tuple[Array, Array, Array, Array]:
     """For each mask: its box, evenly spread points, their number, and its least horizontal distance."""
     areas = np.zeros(count + 1, np.int64)
     for number in masks.ravel():
@@ -60,10 +62,14 @@ def _measure(masks: Array, depth: Array, camera: Array, k: Array, count: int) ->
                 continue
             x, y = (column - k[2]) / k[0] * z, (row - k[3]) / k[1] * z
             for axis in range(3):
-                point[axis] = camera[axis, 0] * x + camera[axis, 1] * y + camera[axis, 2] * z + camera[axis, 3]
+                point[axis] = (
+                    camera[axis, 0] * x + camera[axis, 1] * y + camera[axis, 2] * z + camera[axis, 3]
+                )
                 boxes[number, 0, axis] = min(boxes[number, 0, axis], point[axis])
                 boxes[number, 1, axis] = max(boxes[number, 1, axis], point[axis])
-            nearest[number] = min(nearest[number], (point[0] - camera[0, 3]) ** 2 + (point[1] - camera[1, 3]) ** 2)
+            nearest[number] = min(
+                nearest[number], (point[0] - camera[0, 3]) ** 2 + (point[1] - camera[1, 3]) ** 2
+            )
             due[number] += SAMPLES * (4 if areas[number] > 2000 else 1) / areas[number]
             if due[number] >= kept[number] + 0.5 and kept[number] < SAMPLES:
                 points[number, kept[number]] = point
@@ -98,7 +104,11 @@ def overlap(a: Array, b: Array) -> tuple[float, float]:
 def _sightings(observation: Observation) -> list[Sighting]:
     frame, detections = observation.frame, observation.detections
     boxes, points, kept, nearest = _measure(
-        detections.masks, observation.depth, frame.camera, np.array(frame.intrinsics[2:]), len(detections.items)
+        detections.masks,
+        observation.depth,
+        frame.camera,
+        np.array(frame.intrinsics[2:]),
+        len(detections.items),
     )
     return [
         Sighting(number, item, boxes[number], points[number, : kept[number]], nearest[number])
@@ -126,7 +136,11 @@ class Instances:
         """It takes the identity of the first new thing of its class that is seen there."""
         region = receptacle.open_extent if receptacle.open_extent is not None else receptacle.box
         instance.box = region + np.array([[-0.1, -0.1, -0.1], [0.1, 0.1, 0.3]])
-        instance.points, instance.viewpoints, instance.is_located = receptacle.points, receptacle.viewpoints[:], False
+        instance.points, instance.viewpoints, instance.is_located = (
+            receptacle.points,
+            receptacle.viewpoints[:],
+            False,
+        )
         instance.inside = receptacle if receptacle is self.opened else receptacle.inside
         self.by_label[instance.label].append(instance)
 
@@ -162,8 +176,14 @@ class Instances:
     def _new(self, sighting: Sighting) -> Instance:
         self._count += 1
         detection = sighting.detection
-        instance = Instance(self._count, detection.label, sighting.box, sighting.points, detection.affordances)
-        if self.opened and self.opened.open_extent is not None and Affordance.PICK_UP in detection.affordances:
+        instance = Instance(
+            self._count, detection.label, sighting.box, sighting.points, detection.affordances
+        )
+        if (
+            self.opened
+            and self.opened.open_extent is not None
+            and Affordance.PICK_UP in detection.affordances
+        ):
             low, high = self.opened.open_extent
             if (low < instance.centre).all() and (instance.centre < high).all():
                 instance.inside = self.opened
@@ -177,7 +197,9 @@ class Instances:
         if not instance.is_located:
             instance.box, instance.points, instance.viewpoints = sighting.box, sighting.points, []
             instance.is_located = True
-        box = np.array([np.minimum(instance.box[0], sighting.box[0]), np.maximum(instance.box[1], sighting.box[1])])
+        box = np.array(
+            [np.minimum(instance.box[0], sighting.box[0]), np.maximum(instance.box[1], sighting.box[1])]
+        )
         if np.abs(box - instance.box).max() > 0.01 or len(instance.points) < len(sighting.points):
             instance.points = _spread(np.concatenate([instance.points, sighting.points]), MAX_POINTS)
         instance.box = box

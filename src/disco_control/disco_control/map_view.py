@@ -26,5 +26,7 @@ class MapView:
         """The paper's coarse query, class times affordance, at its best over a box."""
         first, last = cell_of(box[:, :2])
         shape = tuple(last - first + 1)
-        union = self.layer(label, first, shape) * (self.layer(affordance, first, shape) if affordance else 1.0)
+        union = self.layer(label, first, shape) * (
+            self.layer(affordance, first, shape) if affordance else 1.0
+        )
         return float(union.max())

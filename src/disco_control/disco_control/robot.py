@@ -28,7 +28,9 @@ class Robot:
     latest: Observation
     state: State
 
-    def __init__(self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int) -> None:
+    def __init__(
+        self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int
+    ) -> None:
         self.body, self.perception, self.settings = body, perception, settings
         self.rng = np.random.default_rng(seed)
         self.map = MapView(perception.queries)
@@ -89,7 +91,11 @@ class Robot:
 
     def make(self, motion: int) -> Behaviour[None]:
         before = self.state
-        yield Move(self.body.move_step) if motion == AHEAD else Turn(self.body.turn_step * (1 if motion == LEFT else -1))
+        yield (
+            Move(self.body.move_step)
+            if motion == AHEAD
+            else Turn(self.body.turn_step * (1 if motion == LEFT else -1))
+        )
         if not self.worked:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
@@ -116,9 +122,13 @@ class Robot:
         """The target must be in view."""
         sighting = self.instances.in_view[target]
         held_after = {Touch.PICK_UP: target.label, Touch.PUT: ""}.get(verb, self.held)
-        x, y, z = sighting.points[np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()].tolist()
+        x, y, z = sighting.points[
+            np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()
+        ].tolist()
         self._putting_on = target if verb == Touch.PUT else None
-        yield Interact(verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after)
+        yield Interact(
+            verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after
+        )
         if self.worked and verb in (Touch.PICK_UP, Touch.SLICE):
             self.instances.forget(target)
             self.carried = target if verb == Touch.PICK_UP else self.carried

@@ -75,4 +75,6 @@ class Routes:
 
     def cheapest(self, totals: Array) -> State | None:
         i, j, heading = map(int, np.unravel_index(totals.argmin(), totals.shape))
-        return State(i + self.first[0], j + self.first[1], heading) if totals[i, j, heading] < np.inf else None
+        return (
+            State(i + self.first[0], j + self.first[1], heading) if totals[i, j, heading] < np.inf else None
+        )

@@ -57,7 +57,9 @@ def _cover(robot: Robot, pitch: float, least: int, every_side: bool = False) -> 
 
 def _open_containers(robot: Robot, labels: set[str]) -> Behaviour[None]:
     kinds = [kind for kind, (kept, _) in KEPT_IN.items() if kept & labels]
-    while shut := [it for it in robot.instances.of(*kinds) if not it.was_searched and Affordance.OPEN in it.affordances]:
+    while shut := [
+        it for it in robot.instances.of(*kinds) if not it.was_searched and Affordance.OPEN in it.affordances
+    ]:
         container = min(
             shut, key=lambda it: 4 * np.abs(it.centre[:2] - robot.position).sum() - KEPT_IN[it.label][1]
         )
@@ -74,7 +76,9 @@ def _random_walk(robot: Robot, labels: set[str]) -> Behaviour[None]:
         floor = routes.is_free & np.isfinite(routes.costs[..., 0])
         edge = np.argwhere(floor & ~ndimage.binary_erosion(floor))
         i, j = edge[robot.rng.integers(len(edge))].tolist()
-        yield from _walk_to(robot, State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin())))
+        yield from _walk_to(
+            robot, State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin()))
+        )
         for pitch in (DOWNWARD, LEVEL) if labels & _HIGH else (DOWNWARD,):
             yield from look_around(robot, pitch)
 

@@ -47,7 +47,11 @@ def _toggle_on(robot: Robot, target: Instance) -> Behaviour[bool]:
 def _shut_inside(robot: Robot, appliance: Instance, run: bool) -> Behaviour[bool]:
     """Puts what is held inside, shuts the door, runs it if asked to, and takes the thing back."""
     load = robot.carried
-    if not (load and (yield from open_up(robot, appliance)) and (yield from attempt(robot, Touch.PUT, appliance, tries=1))):
+    if not (
+        load
+        and (yield from open_up(robot, appliance))
+        and (yield from attempt(robot, Touch.PUT, appliance, tries=1))
+    ):
         return False
     treated = yield from close_up(robot)
     if run and treated:
@@ -65,7 +69,11 @@ def _tap_of(robot: Robot, basin: Instance) -> Instance | None:
 
 def _clean(robot: Robot, basin: Instance) -> Behaviour[bool]:
     load = robot.carried
-    if not _tap_of(robot, basin) and (yield from approach(robot, basin, Touch.PUT, [])) and not _tap_of(robot, basin):
+    if (
+        not _tap_of(robot, basin)
+        and (yield from approach(robot, basin, Touch.PUT, []))
+        and not _tap_of(robot, basin)
+    ):
         yield from robot.tilt_to((DOWNWARD + LEVEL) / 2)
     if not (load and (tap := _tap_of(robot, basin))):
         return False

@@ -33,7 +33,13 @@ class Choices(NamedTuple):
 
 @njit(cache=True, fastmath=True)
 def _shares_in_view(
-    places: Array, points: Array, height: float, pitches: Array, slopes: Array, reach: float, hidden_below: float
+    places: Array,
+    points: Array,
+    height: float,
+    pitches: Array,
+    slopes: Array,
+    reach: float,
+    hidden_below: float,
 ) -> Array:
     """[place, heading, pitch]: the share of the points that are in the frame and within reach."""
     shares = np.zeros((len(places), 4, len(pitches)))
@@ -47,7 +53,10 @@ def _shares_in_view(
                 ahead = dx * HEADINGS[heading, 0] + dy * HEADINGS[heading, 1]
                 aside = abs(dy * HEADINGS[heading, 0] - dx * HEADINGS[heading, 1])
                 for pitch in range(len(pitches) if ahead > 0.2 else 0):
-                    depth, below = ahead * cosines[pitch] + drop * sines[pitch], drop * cosines[pitch] - ahead * sines[pitch]
+                    depth, below = (
+                        ahead * cosines[pitch] + drop * sines[pitch],
+                        drop * cosines[pitch] - ahead * sines[pitch],
+                    )
                     if aside < slopes[0] * depth and abs(below) < slopes[1] * depth:
                         shares[place, heading, pitch] += 0.4 if below > hidden_below * depth else 1.0
     return shares / len(points)
@@ -68,7 +77,12 @@ def _door_penalties(robot: Robot, target: Instance, places: Array) -> Array:
     else:
         clear = (gap > across + room) | (aside < across / 2 - room)
     beside = np.maximum(aside - across / 4, 0)
-    return 40.0 * ~clear + 25.0 * beside + 12.0 * (along > across) + 20.0 * np.maximum(np.abs(gap - 0.7) - 0.2, 0)
+    return (
+        40.0 * ~clear
+        + 25.0 * beside
+        + 12.0 * (along > across)
+        + 20.0 * np.maximum(np.abs(gap - 0.7) - 0.2, 0)
+    )
 
 
 def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Instance | None = None) -> Choices:
@@ -81,7 +95,9 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
     costs = np.abs(pitches - robot.pitch) / math.radians(15) + np.zeros((len(places), 4, 1))
     for thing in (target, also) if also else (target,):
         hidden_below = _HELD_HIDES if robot.held else 9.0
-        shares = _shares_in_view(places, thing.points, frame.camera[2, 3], pitches, slopes, reach, hidden_below)
+        shares = _shares_in_view(
+            places, thing.points, frame.camera[2, 3], pitches, slopes, reach, hidden_below
+        )
         extent = float(np.ptp(thing.box, axis=0).max())
         enough = 0.9 if extent < 0.7 else 0.45 if verb == Touch.OPEN else max(0.12, 0.3 / extent**2)
         costs += np.where(shares > 0, 12.0 * np.maximum(1 - shares / enough, 0), np.inf)

@@ -44,7 +44,9 @@ class Terrain:
         if self._free_before_door:
             first, was_free = self._free_before_door
             proven = self._proven.window(first, was_free.shape)
-            proven[was_free & (self.view.layer(Affordance.NAVIGATE, first, was_free.shape) < 0.5) & (proven == 0)] = _FREE
+            proven[
+                was_free & (self.view.layer(Affordance.NAVIGATE, first, was_free.shape) < 0.5) & (proven == 0)
+            ] = _FREE
         self._free_before_door = None
 
     def routes(self, start: State, laden: bool) -> Routes:
@@ -64,4 +66,6 @@ class Terrain:
         barred = np.zeros((*shape, 4, 3), bool)
         for state, motion in self._failed | (self._failed_laden if laden else set()):
             barred[state.i - first[0], state.j - first[1], state.heading, motion] = True
-        return Routes.search(first, np.where(free, 1.0, np.where(unknown, UNKNOWN_COST, np.inf)), barred, start)
+        return Routes.search(
+            first, np.where(free, 1.0, np.where(unknown, UNKNOWN_COST, np.inf)), barred, start
+        )

@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 
 class BadInput(Exception):
     """The user's input is at fault. The message is one line that names the cause and the cure."""
+
+
+class GraphError(Exception):
+    """A node has died or does not answer. The message names it."""
 
 
 def _squash(name: str) -> str:

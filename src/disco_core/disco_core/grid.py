@@ -31,7 +31,9 @@ class Grid:
     def _grow(self, low: Array, high: Array) -> None:
         old, old_first, old_end = self.values, self.first, self.first + self.values.shape[:2]
         if (np.maximum(high, old_end) - np.minimum(low, old_first)).max() > MAX_SIDE:
-            raise BadInput(f"the map would pass its limit of {MAX_SIDE * CELL:.0f} m a side; check the odometry")
+            raise BadInput(
+                f"the map would pass its limit of {MAX_SIDE * CELL:.0f} m a side; check the odometry"
+            )
         spare = np.array(old.shape[:2]) // 2  # so that a long walk copies the map only a few times
         self.first = np.where(low < old_first, low - spare, old_first)
         end = np.where(high > old_end, high + spare, old_end)

@@ -1,6 +1,5 @@
 """The switches that tell the presets apart, and the paper's ablations."""
 
-from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -13,7 +12,9 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    map_model: Literal["differentiable", "cell"] = Field("differentiable", description="cell: plain yes-or-no cells")
+    map_model: Literal["differentiable", "cell"] = Field(
+        "differentiable", description="cell: plain yes-or-no cells"
+    )
     gradient_steps: int = Field(10, ge=1, le=100, description="on the map, for each frame")
     navigation_affordance: bool = Field(True, description="off: free space comes from the heights of points")
     interaction_affordance: bool = Field(True, description="off: targets come from their class alone")
@@ -38,11 +39,11 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def make_settings(preset: str = "best", changes: Iterable[str] = ()) -> Settings:
-    """`changes` are NAME=VALUE."""
+def make_settings(preset: str = "best", switches: str = "") -> Settings:
+    """`switches` are NAME=VALUE, with commas between."""
     values = dict(PRESETS[known_name(preset, PRESETS, "preset")])
-    for change in changes:
-        name, _, value = change.partition("=")
+    for switch in filter(str.strip, switches.split(",")):
+        name, _, value = switch.partition("=")
         values[known_name(name, Settings.model_fields, "switch")] = value.strip().lower()
     try:
         return Settings(**values)

@@ -32,13 +32,10 @@ class Loop:
         self._sense()
 
     def do_task(self, reading: Reading) -> TaskResult:
-        subgoals = Plan(reading, self.body.capabilities, self.perception, self.settings).run()
-        try:
-            subgoal = next(subgoals)
-            while True:
-                subgoal = subgoals.send(self.do_subgoal(subgoal))
-        except StopIteration as stop:
-            return stop.value
+        plan = Plan(reading, self.body.capabilities, self.perception, self.settings)
+        while isinstance(step := plan.next(), Subgoal):
+            plan.report(self.do_subgoal(step))
+        return step
 
     def do_subgoal(self, subgoal: Subgoal) -> SubgoalResult:
         self.controller.start(subgoal)

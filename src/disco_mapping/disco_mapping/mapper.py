@@ -59,7 +59,9 @@ class Mapper:
         layer = window.probabilities[..., window.queries.index(query)]
         patches, count = ndimage.label((layer > 0.5) & window.seen, np.ones((3, 3)))
         peaks = ndimage.maximum_position(layer, patches, range(1, count + 1)) if count else []
-        found = [Place(query, *(np.add(peak, window.first) * CELL).tolist(), float(layer[peak])) for peak in peaks]
+        found = [
+            Place(query, *(np.add(peak, window.first) * CELL).tolist(), float(layer[peak])) for peak in peaks
+        ]
         return sorted(found, key=lambda place: -place.probability)
 
     def _window(self, first: Cell, shape: tuple[int, ...]) -> MapWindow:

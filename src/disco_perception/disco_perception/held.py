@@ -33,6 +33,8 @@ def without_held(percept: Percept, frame: Frame) -> Percept:
     visible = kept.take(masks)
     return Percept(
         np.where(visible, percept.depth, np.float32("nan")),
-        Detections(tuple(item for item, keep in zip(items, kept[1:], strict=True) if keep), renumbered.take(masks)),
+        Detections(
+            tuple(item for item, keep in zip(items, kept[1:], strict=True) if keep), renumbered.take(masks)
+        ),
         percept.affordances * visible,
     )

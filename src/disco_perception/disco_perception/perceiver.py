@@ -13,13 +13,24 @@ MAX_DEPTH = 10.0  # metres
 
 @njit(cache=True)
 def _project(
-    points: Array, color: Array, depth: Array, masks: Array, labels: Array, affordances: Array, camera: Array, k: Array
+    points: Array,
+    color: Array,
+    depth: Array,
+    masks: Array,
+    labels: Array,
+    affordances: Array,
+    camera: Array,
+    k: Array,
 ) -> int:
     xs = (np.arange(depth.shape[1]) - k[2]) / k[0]
     count = 0
     for row in range(depth.shape[0]):
         y = (row - k[3]) / k[1]
-        ax, ay, az = camera[0, 1] * y + camera[0, 2], camera[1, 1] * y + camera[1, 2], camera[2, 1] * y + camera[2, 2]
+        ax, ay, az = (
+            camera[0, 1] * y + camera[0, 2],
+            camera[1, 1] * y + camera[1, 2],
+            camera[2, 1] * y + camera[2, 2],
+        )
         for column in range(depth.shape[1]):
             z = depth[row, column]
             if 0 < z < MAX_DEPTH:

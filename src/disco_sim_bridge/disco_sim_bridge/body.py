@@ -46,7 +46,9 @@ class SimulatedBody:
             return ActResult(ActCode.STOPPED, self.referee.stop_reason, self.frame.stamp)
         if isinstance(command, Interact):
             if command.mask.shape != self.frame.color.shape[:2]:
-                return ActResult(ActCode.UNSUPPORTED, "the mask is not the size of the frame", self.frame.stamp)
+                return ActResult(
+                    ActCode.UNSUPPORTED, "the mask is not the size of the frame", self.frame.stamp
+                )
             problem = self.referee.touch(command.verb, select(self.simulator, command.mask))
         elif motion := self._motion(command):
             problem = self.referee.move(motion)
@@ -58,7 +60,9 @@ class SimulatedBody:
         if worked:
             self._integrate(command)
         self.frame = self._take_frame(Outcome.SUCCEEDED if worked else Outcome.FAILED)
-        return ActResult(*((ActCode.NONE, "") if worked else (ActCode.FAILED, "nothing changed")), self.frame.stamp)
+        return ActResult(
+            *((ActCode.NONE, "") if worked else (ActCode.FAILED, "nothing changed")), self.frame.stamp
+        )
 
     def _motion(self, command: Command) -> Motion | None:
         for kind, amount, motion in _MOTIONS:

@@ -31,7 +31,9 @@ def ground_truth(simulator: Simulator) -> Percept:
     areas = np.bincount(instances.ravel(), minlength=len(simulator.objects) + 1)
     numbers, bits = np.zeros((2, len(areas)), np.uint16)
     items = []
-    for instance in np.argsort(-areas, kind="stable")[: np.count_nonzero(areas)].tolist():  # so order is no id
+    for instance in np.argsort(-areas, kind="stable")[
+        : np.count_nonzero(areas)
+    ].tolist():  # so order is no id
         thing = simulator.objects[instance - 1]
         if instance and thing.category in _LABELLED:
             items.append(Detection(thing.category, 1.0, affordances_of(thing)))

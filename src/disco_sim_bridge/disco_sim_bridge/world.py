@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from disco_core.errors import BadInput
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_sim_bridge.alfred.episode import Trajectory
 from disco_sim_bridge.alfred.room import build_scene
@@ -13,7 +12,9 @@ from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 
 
 def simulator_for(alfred: Alfred, trajectory: Trajectory, restyle: int = 0) -> EmbeddedSimulator:
-    return EmbeddedSimulator(build_scene(trajectory.scene, alfred.layout(trajectory.scene.scene_num), restyle))
+    return EmbeddedSimulator(
+        build_scene(trajectory.scene, alfred.layout(trajectory.scene.scene_num), restyle)
+    )
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,8 @@ class World:
 
 
 def open_world(home: str, seed: int, alfred: str, episode: str) -> World:
-    if not (alfred or episode):
+    if not episode:
         return World(EmbeddedSimulator(build_home(load_home(home), seed)), None)
-    if not (alfred and episode):
-        raise BadInput("an ALFRED episode needs both --alfred DIR and --episode SPLIT/TASK/TRIAL")
     dataset = Alfred(Path(alfred))
     trajectory = dataset.trajectory(episode)
     return World(simulator_for(dataset, trajectory), trajectory)

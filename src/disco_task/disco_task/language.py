@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from pathlib import Path
 
 from disco_core.errors import BadInput, known_name
 from disco_core.tasks import Candidate, TaskParameters, TaskType
 from disco_core.vocabulary import CLASSES, LAMPS, SLICED
 
+SHIPPED_PARSER = Path(__file__).parent / "weights" / "parser.safetensors"
 MAX_SENTENCE = 500  # characters; ALFRED's longest goal has 164
 MAX_STEP_SENTENCES = 50
 
@@ -49,6 +51,8 @@ def refusal(sentence: str, kind: Kind) -> str:
 def check_sentences(sentence: str, steps: tuple[str, ...] = ()) -> None:
     if not sentence.strip():
         raise BadInput('the sentence is empty; try one like "put a heated apple in the bin"')
+    if any("\ud800" <= letter <= "\udfff" for letter in sentence):
+        raise BadInput("the sentence is not UTF-8 text; check the terminal's encoding")
     if max(map(len, (sentence, *steps))) > MAX_SENTENCE:
         raise BadInput(f"a sentence is over the limit of {MAX_SENTENCE} characters; shorten it")
     if len(steps) > MAX_STEP_SENTENCES:

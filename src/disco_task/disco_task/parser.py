@@ -14,9 +14,8 @@ from disco_core.errors import BadInput
 from disco_core.geometry import Array
 from disco_core.tasks import Candidate, TaskParameters, TaskType
 from disco_core.weights import load_weights
-from disco_task.language import CARRIERS, OBJECTS, PARENTS, SLICEABLE, Kind, Reading
+from disco_task.language import CARRIERS, OBJECTS, PARENTS, SHIPPED_PARSER, SLICEABLE, Kind, Reading
 
-SHIPPED_WEIGHTS = Path(__file__).parent / "weights" / "parser.safetensors"
 MAX_TOKENS = 256
 BATCH = 64
 RIVAL_PROBABILITY = 0.1  # a class less likely than this is never acted on
@@ -98,12 +97,16 @@ class Parser:
         self.network = network
 
     @staticmethod
-    def load(path: Path = SHIPPED_WEIGHTS) -> "Parser":
+    def load(file: str = "") -> "Parser":
+        """With no file, the shipped weights."""
+        path = Path(file or SHIPPED_PARSER)
         tensors, card = load_weights(path, "parser")
         network = ParserNetwork(card["base"])
         expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
         if expected != {name: value.shape for name, value in tensors.items()}:
-            raise BadInput(f"weights {path} do not fit {card['base']}; make new ones with `disco train parser`")
+            raise BadInput(
+                f"weights {path} do not fit {card['base']}; make new ones with `disco train parser`"
+            )
         network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
         return Parser(network)
 

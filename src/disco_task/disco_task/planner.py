@@ -1,12 +1,21 @@
 """Carries a request through its subgoals. It does no I/O: a node or a plain loop drives it."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from disco_core.errors import BadInput
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.settings import Settings
-from disco_core.tasks import Candidate, Code, Subgoal, SubgoalResult, TaskProgress, TaskRequest, TaskResult, Verb
+from disco_core.tasks import (
+    Candidate,
+    Code,
+    Subgoal,
+    SubgoalResult,
+    TaskProgress,
+    TaskRequest,
+    TaskResult,
+    Verb,
+)
 from disco_core.vocabulary import in_words
 from disco_task.language import Kind, Reading, check_sentences, checked_parameters, refusal
 from disco_task.templates import Step, steps_for
@@ -48,6 +57,7 @@ class Plan:
         self.steps = steps_for(reading.parameters, locate_second=settings.targets == "map")
         self.current = self.steps_taken = 0
         self._instances: dict[str, int] = {}
+        self._failure: SubgoalResult | None = None
         if not body.reach:
             raise BadInput("this task needs an arm, and the robot has none")
         for step in self.steps:
@@ -62,20 +72,27 @@ class Plan:
     def progress(self, phase: str = "", steps: int = 0) -> TaskProgress:
         return TaskProgress(self.subgoals, self.current, phase, self.steps_taken + steps)
 
-    def result(self, code: Code, message: str = "") -> TaskResult:
+    def next(self) -> Subgoal | TaskResult:
+        """After a subgoal, `report` how it ended before asking again."""
+        if self._failure:
+            code, message = (
+                self._failure.code,
+                f"could not {self.subgoals[self.current]}: {self._failure.message}",
+            )
+        elif self.current == len(self.steps):
+            code, message = Code.NONE, ""
+        else:
+            return self._subgoal(self.steps[self.current])
         return TaskResult(code, message, self.parameters, self.subgoals, self.steps_taken)
 
-    def run(self) -> Generator[Subgoal, SubgoalResult, TaskResult]:
-        while self.current < len(self.steps):
-            step = self.steps[self.current]
-            outcome = yield self._subgoal(step)
-            self.steps_taken += outcome.steps
-            if outcome.code == Code.NONE:
-                self._settle(step, outcome)
-                self.current += 1
-            elif not self._rerank(step, outcome):
-                return self.result(outcome.code, f"could not {self.subgoals[self.current]}: {outcome.message}")
-        return self.result(Code.NONE)
+    def report(self, outcome: SubgoalResult) -> None:
+        step = self.steps[self.current]
+        self.steps_taken += outcome.steps
+        if outcome.code == Code.NONE:
+            self._settle(step, outcome)
+            self.current += 1
+        elif not self._rerank(step, outcome):
+            self._failure = outcome
 
     def _candidates(self, step: Step) -> tuple[Candidate, ...]:
         if not step.parameter:
@@ -90,7 +107,11 @@ class Plan:
         return {Verb.PICK_UP: "knife", Verb.TOGGLE_ON: "lamp", Verb.PUT: "nearest surface"}[step.verb]
 
     def _subgoal(self, step: Step) -> Subgoal:
-        later = [candidate.label for after in self.steps[self.current + 1 :] for candidate in self._candidates(after)]
+        later = [
+            candidate.label
+            for after in self.steps[self.current + 1 :]
+            for candidate in self._candidates(after)
+        ]
         return Subgoal(
             step.verb,
             self._candidates(step),

@@ -51,3 +51,14 @@ def resampled(pairs: Array) -> Array:
 
 def central(values: Array) -> list[float]:
     return np.quantile(values, [0.025, 0.975]).round(2).tolist()
+
+
+def scores(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    parts = fractions(records)
+    intervals = {name: central(resampled(pairs)) for name, pairs in parts.items()}
+    intervals["sr"] = rate([record["success"] for record in records])["interval"]
+    return {
+        "episodes": len(records),
+        **{name: percent(pairs) for name, pairs in parts.items()},
+        "intervals": intervals,
+    }

@@ -1,25 +1,27 @@
 """ALFRED's expert trajectories, recorded in real AI2-THOR, as evidence about the embedded simulator."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from disco_core.commands import Touch
 from disco_core.vocabulary import SLICED
+from disco_lab.evaluation.expert import before_each_touch, follow
 from disco_lab.evaluation.metrics import rate
-from disco_sim_bridge.alfred.dataset import Alfred
+from disco_lab.evaluation.results import ResultFolder
+from disco_lab.evaluation.sabotage import refusals_from_afar, with_wrong_object, without_needed_step
+from disco_lab.evaluation.selection import Selection
+from disco_lab.workers import Crash, Workers
+from disco_sim_bridge.alfred.dataset import Alfred, EpisodeId
 from disco_sim_bridge.alfred.episode import ExpertStep
 from disco_sim_bridge.alfred.goals import Goal
-from disco_sim_bridge.alfred.measurements import category_of, pivot_of
-from disco_sim_bridge.alfred.referee import Referee, select
-from disco_sim_bridge.alfred.rules import TOUCH_NAMES, Motion
+from disco_sim_bridge.alfred.measurements import category_of
+from disco_sim_bridge.alfred.referee import select
 from disco_sim_bridge.embedded.catalogue import catalogue
-from disco_sim_bridge.embedded.simulator import SLICES, EmbeddedSimulator
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 from disco_sim_bridge.world import simulator_for
-
-VERBS = {name: verb for verb, name in TOUCH_NAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -30,28 +32,11 @@ class MaskCheck:
     right: bool
 
 
-def resolve(simulator: EmbeddedSimulator, thor_id: str) -> int | None:
-    """The object that a recorded id means. Ids hold positions after physics, so they match only nearly."""
-    category, things = category_of(thor_id), simulator.objects
-    if category.endswith(SLICED):
-        whole = resolve(simulator, thor_id.rpartition("|")[0])
-        number = (int(thor_id.rpartition("_")[2]) - 1) % SLICES + 1
-        name = f"{things[whole].id}|{category}_{number}" if whole is not None else ""
-        return next((index for index, thing in enumerate(things) if thing.id == name), None)
-    alike = [index for index, thing in enumerate(things) if thing.category == category]
-    return min(alike, key=lambda i: np.linalg.norm(pivot_of(things[i].id) - pivot_of(thor_id)), default=None)
-
-
 def check_masks(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> list[MaskCheck]:
-    """Tests each real mask from the expert's true pose, then applies the true action whatever the result."""
+    """Whether each real mask, laid over our frame from the expert's pose, selects the expert's object."""
     checks, put_down = [], set()
-    for step in steps:
-        if step.action not in VERBS:
-            pose, pitch = simulator.destination(Motion(step.action))
-            simulator.teleport(pose, round(pitch))
-            continue
-        target, chosen = resolve(simulator, step.target_id), select(simulator, step.mask())
-        category = category_of(step.target_id)
+    for step, verb, target in before_each_touch(simulator, steps):
+        category, chosen = category_of(step.target_id), select(simulator, step.mask())
         selected = simulator.objects[chosen] if chosen is not None else None
         right = target is not None and target == chosen
         if step.target_id in put_down:
@@ -63,46 +48,61 @@ def check_masks(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> li
         else:
             kind = "movable" if "portable" in catalogue()[category].traits else "fixed"
         checks.append(MaskCheck(kind, category, selected.category if selected else "", right))
-        if VERBS[step.action] == Touch.PUT:
+        if verb == Touch.PUT:
             put_down.add(step.object_id)
-        if target is not None:
-            simulator.apply(VERBS[step.action], target)
-        simulator.wait()
     return checks
 
 
-def follow(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> Referee:
-    """Takes the expert's actions, aimed by object, under every rule."""
-    referee = Referee(simulator)
-    for step in steps:
-        if referee.stop_reason:
-            break
-        if step.action in VERBS:
-            referee.touch(VERBS[step.action], resolve(simulator, step.target_id))
-        else:
-            referee.move(Motion(step.action))
-    return referee
-
-
-def replay(alfred: Alfred, path: str) -> dict[str, Any]:
+def _replay(job: tuple[Alfred, str]) -> dict[str, Any]:
+    alfred, path = job
     trajectory = alfred.trajectory(path)
-    checks = check_masks(simulator_for(alfred, trajectory), trajectory.steps)
-    referee = follow(simulator_for(alfred, trajectory), trajectory.steps)
-    return {
-        "episode": path,
-        "goal_met": referee.verdict(Goal.of(trajectory)).success,
+    goal, steps, fresh = Goal.of(trajectory), trajectory.steps, partial(simulator_for, alfred, trajectory)
+    referee = follow(fresh(), steps)
+    goal_met = referee.verdict(goal).success
+    record = {
+        "goal_met": goal_met,
         "failed_actions": referee.failed,
-        "masks": [vars(check) for check in checks],
+        "masks": [vars(check) for check in check_masks(fresh(), steps)],
+        "far_refused": refusals_from_afar(fresh(), steps),
     }
+    if goal_met:
+        shortened = follow(fresh(), without_needed_step(steps, goal))
+        record["missing_step_refused"] = not shortened.verdict(goal).success
+        record["wrong_object_refused"] = (
+            not follow(*with_wrong_object(fresh(), steps, goal)).verdict(goal).success
+        )
+    return record
 
 
-def summarise(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    masks = [check for record in records for check in record["masks"]]
+def _summarise(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    masks = [check for record in records for check in record.get("masks", ())]
     outcomes = {
         "masks_fixed": [check["right"] for check in masks if check["kind"] == "fixed"],
         "masks_movable": [check["right"] for check in masks if check["kind"] == "movable"],
         "masks_all": [check["right"] for check in masks if check["kind"] != "put_down"],
         "goals_met": [record["goal_met"] for record in records],
+        **{
+            name: [r[name] for r in records if name in r]
+            for name in ("missing_step_refused", "wrong_object_refused")
+        },
+        "far_refused": [refused for record in records for refused in record.get("far_refused", ())],
     }
     rates = {name: rate(flags) for name, flags in outcomes.items()}
-    return {"trajectories": len(records), **{name: r["percent"] for name, r in rates.items()}, "rates": rates}
+    return {
+        "trajectories": len(records),
+        **{name: figures["percent"] for name, figures in rates.items()},
+        "crashes": sum("traceback" in record for record in records),
+        "rates": rates,
+    }
+
+
+def replay_split(
+    root: Path, selection: Selection, out: Path, workers: Workers, on_progress: Callable[[float], None]
+) -> dict[str, Any]:
+    alfred = Alfred(root.resolve())
+    episodes = selection.choose(alfred, per_trajectory=True)
+    with ResultFolder(out, "replay", asdict(selection), episodes) as folder:
+        for (_, path), result in workers.map(_replay, [(alfred, episode.path) for episode in folder.pending]):
+            record = {"goal_met": False, **result._asdict()} if isinstance(result, Crash) else result
+            on_progress(folder.add(EpisodeId(path, 0), record))
+        return folder.finish(_summarise(folder.records))

@@ -122,20 +122,28 @@ class ExampleMaker:
             case Kind.SINGLE_STEP:
                 return choose([single_step, choose(self.single_steps)])
             case Kind.NEGATED:
-                return choose(phrases.NEGATIONS).format(choose([self._any_task(), self._any_task(), single_step]))
+                return choose(phrases.NEGATIONS).format(
+                    choose([self._any_task(), self._any_task(), single_step])
+                )
             case Kind.SEVERAL:
                 return choose(phrases.JOINS).format(self._any_task(), self._any_task())
             case Kind.UNKNOWN_THING if self.random.random() < 0.3:
-                return self._invented(place=choose([choose(phrases.UNKNOWN_PLACES), choose(self.strange_words)]))[0]
+                return self._invented(
+                    place=choose([choose(phrases.UNKNOWN_PLACES), choose(self.strange_words)])
+                )[0]
             case Kind.UNKNOWN_THING:
-                return self._invented(thing=choose([choose(phrases.UNKNOWN_THINGS), choose(self.strange_words)]))[0]
+                return self._invented(
+                    thing=choose([choose(phrases.UNKNOWN_THINGS), choose(self.strange_words)])
+                )[0]
         count = self.random.randint(1, 8)
         keys = choose([string.ascii_lowercase, string.ascii_lowercase, string.printable[:94]])
         return choose(
             [
                 choose(phrases.OTHER_REQUESTS),
                 choose(phrases.OTHER_DEEDS).format(known),
-                " ".join("".join(self.random.choices(keys, k=self.random.randint(1, 9))) for _ in range(count)),
+                " ".join(
+                    "".join(self.random.choices(keys, k=self.random.randint(1, 9))) for _ in range(count)
+                ),
                 " ".join(self.random.choices(self.strange_words, k=count)),
                 " ".join(choose(choose([self.strange_words, self.used_words])) for _ in range(count)),
             ]

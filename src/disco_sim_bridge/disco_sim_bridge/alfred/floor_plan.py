@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from disco_core.geometry import CELL, Array
+from disco_sim_bridge.alfred.rules import BODY_RADIUS
 from disco_sim_bridge.embedded.carve import around, grown, merge_cells
 from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.embedded.joinery import swept
-from disco_sim_bridge.alfred.rules import BODY_RADIUS
 from disco_sim_bridge.embedded.scene import BODY_HEIGHTS, CEILING
 from disco_sim_bridge.embedded.thing import Thing
 
@@ -50,7 +50,9 @@ class FloorPlan:
     def must_clear(self, prisms: Array) -> Array:
         """The layout's places, and those beside them that these prisms only just block: boxes are generous."""
         blocked = clearances(between(prisms, *BODY_HEIGHTS), self.beside)
-        return np.concatenate([self.reachable, self.beside[(blocked > _JUST_BLOCKED) & (blocked < BODY_RADIUS)]])
+        return np.concatenate(
+            [self.reachable, self.beside[(blocked > _JUST_BLOCKED) & (blocked < BODY_RADIUS)]]
+        )
 
 
 def _clearance(prisms: Array, places: Array) -> float:
@@ -132,9 +134,13 @@ def open_space(plan: FloorPlan, things: list[Thing], floor: Array) -> tuple[Arra
             ahead, sideways = thing.rotation[:, 0], np.abs(thing.rotation[:, 1])
             approaches.append(grown(swept(thing.box, ahead * 0.5), tuple(sideways * 0.4)))
             if "hung" in thing.traits:
-                behind.append(grown(swept(thing.box, -ahead * 0.4) - ahead * thing.size[0] * 0.8, tuple(sideways * 0.4)))
+                behind.append(
+                    grown(swept(thing.box, -ahead * 0.4) - ahead * thing.size[0] * 0.8, tuple(sideways * 0.4))
+                )
     # The layout leaves out narrow passages, such as the one behind a row of chairs.
-    passages = plan.mask([grown(thing.box, 0.65) for thing in things if thing.category == "Chair"]) & plan.mask([floor])
+    passages = plan.mask(
+        [grown(thing.box, 0.65) for thing in things if thing.category == "Chair"]
+    ) & plan.mask([floor])
     inside = _morph(occupied | plan.likely | passages | plan.mask(approaches), cv2.MORPH_CLOSE, 1.2)
     inside &= ~_morph(plan.mask(behind) & ~occupied, cv2.MORPH_OPEN, 0.1) | plan.likely
     boxes = plan.boxes(inside, CEILING + 1)

@@ -23,7 +23,9 @@ _QUARTERS = [about_z(quarter * np.pi / 2).round() for quarter in range(4)]
 
 def _gap(box: Array, points: Array) -> Array:
     """From a box to each point, seen from above."""
-    return np.linalg.norm(np.maximum(np.maximum(box[0, :2] - points[..., :2], points[..., :2] - box[1, :2]), 0), axis=-1)
+    return np.linalg.norm(
+        np.maximum(np.maximum(box[0, :2] - points[..., :2], points[..., :2] - box[1, :2]), 0), axis=-1
+    )
 
 
 def _as_in_alfred(measured: list[Measured], layout: Layout) -> list[Measured]:
@@ -44,10 +46,14 @@ def _as_in_alfred(measured: list[Measured], layout: Layout) -> list[Measured]:
     categories = {thor_id: category_of(thor_id) for thor_id in wanted}
 
     def same_class(thor_id: str, m: Measured) -> float:
-        return float(np.linalg.norm(m.pivot - pivots[thor_id])) if m.category == categories[thor_id] else np.inf
+        return (
+            float(np.linalg.norm(m.pivot - pivots[thor_id])) if m.category == categories[thor_id] else np.inf
+        )
 
     def under_pivot(thor_id: str, m: Measured) -> float:
-        alike = {m.category, categories[thor_id]} <= _TABLES or m.category == categories[thor_id] == "CounterTop"
+        alike = {m.category, categories[thor_id]} <= _TABLES or m.category == categories[
+            thor_id
+        ] == "CounterTop"
         return float(_gap(around(m.corners), pivots[thor_id])) if alike else np.inf
 
     for cost_of in (same_class, under_pivot):
@@ -79,7 +85,9 @@ def _front(m: Measured, others: Array, reachable: Array, stance: Array | None) -
             return total + 9.0 * (depth > width)
         if "hung" in traits or m.category == "Shelf":
             return total + (3.0 if "hung" in traits else 1.0) * (depth < width)
-        doorstep = grown(around(np.array([face + ahead * 0.06, face + ahead * 0.2])), tuple(size * 0.25 * (1 - abs(ahead))))
+        doorstep = grown(
+            around(np.array([face + ahead * 0.06, face + ahead * 0.2])), tuple(size * 0.25 * (1 - abs(ahead)))
+        )
         total -= 1.5 * overlapping(doorstep, others).any()
         if m.category == "Cabinet":  # its pivot is its hinge
             total += 1.5 * (abs((m.pivot - face) @ ahead) < 0.06)
@@ -102,7 +110,9 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
         local = grown(local, (0.035, 0.035, 0.0))
     elif m.category == "Cabinet":
         local[0, 0] = min(local[0, 0], local[1, 0] - 0.25)  # some are measured by their door alone
-    return Thing.make(m.id, m.category, rotation @ local.mean(axis=0), rotation, local[1] - local[0], style, m.asset)
+    return Thing.make(
+        m.id, m.category, rotation @ local.mean(axis=0), rotation, local[1] - local[0], style, m.asset
+    )
 
 
 def _hang_door(thing: Thing, pivot: Array, stance: Array | None) -> None:
@@ -127,7 +137,11 @@ def fixed_things(room: tuple[Measured, ...], layout: Layout, reachable: Array, s
     is_case = np.array([bool(catalogue()[m.category].traits & {"door", "slides"}) for m in measured])
     things = []
     for index, m in enumerate(measured):
-        stance = from_thor([layout.stances[m.id][0], 0, layout.stances[m.id][1]])[:2] if m.id in layout.stances else None
+        stance = (
+            from_thor([layout.stances[m.id][0], 0, layout.stances[m.id][1]])[:2]
+            if m.id in layout.stances
+            else None
+        )
         traits = catalogue()[m.category].traits
         yaw = np.arctan2(m.rotation[1, 0], m.rotation[0, 0])
         nearest_quarter = round(yaw / (np.pi / 2))

@@ -28,6 +28,12 @@ class Treated:
     cold: set[int] = field(default_factory=set)
 
 
+def condition_count(task: TaskParameters) -> int:
+    if task.task_type == TaskType.PLACE_TWO:
+        return 2 + 2 * task.object_sliced
+    return {TaskType.PLACE: 1, TaskType.EXAMINE: 2}.get(task.task_type, 3) + task.object_sliced
+
+
 def conditions(goal: Goal, simulator: Simulator, treated: Treated) -> list[bool]:
     task = goal.parameters
 
@@ -57,5 +63,7 @@ def conditions(goal: Goal, simulator: Simulator, treated: Treated) -> list[bool]
             carriers = named(task.mrecep_target, "portable")
             loaded = {carrier for carrier in carriers if targets & set(simulator.contents(carrier))}
             return [*slices, bool(loaded), bool(carriers & delivered), bool(loaded & delivered)]
-    done = {TaskType.CLEAN: treated.clean, TaskType.HEAT: treated.hot, TaskType.COOL: treated.cold}[task.task_type]
+    done = {TaskType.CLEAN: treated.clean, TaskType.HEAT: treated.hot, TaskType.COOL: treated.cold}[
+        task.task_type
+    ]
     return [*slices, bool(targets & delivered), bool(targets & done), bool(targets & done & delivered)]

@@ -37,7 +37,9 @@ def _shape(category: str, model: Measured | None) -> tuple[Array, Array, Array]:
         axes = about_z(np.pi / 2 * (extent[1] > extent[0])).round()
         # A pan's and a mug's pivots are in their bodies, so the box leans towards the handle.
         handle = {"Pan": -1, "Mug": 1}.get(category, 0)
-        if handle * (corners.mean(axis=0) @ axes[:, 0]) < 0 or (not handle and category in ("Knife", "Spatula")):
+        if handle * (corners.mean(axis=0) @ axes[:, 0]) < 0 or (
+            not handle and category in ("Knife", "Spatula")
+        ):
             axes = axes @ about_z(np.pi).round()
     return corners.mean(axis=0), axes, np.ptp(corners @ axes, axis=0)
 
@@ -75,7 +77,10 @@ def _holders(boxes: Array, furniture: list[Thing]) -> list[Thing | None]:
         low, high = thing.box[:, 2]
         outside = np.maximum(np.abs(thing.local(centres)[:, :2]) - thing.size[:2] / 2, 0).max(axis=1)
         if thing.encloses:
-            fits, rank = (bottoms > low - 0.04) & (bottoms < high - 0.03) & (outside < 0.02), np.abs(bottoms - low) / 100
+            fits, rank = (
+                (bottoms > low - 0.04) & (bottoms < high - 0.03) & (outside < 0.02),
+                np.abs(bottoms - low) / 100,
+            )
         elif "basin" in thing.traits:
             fits, rank = (bottoms > low - 0.1) & (bottoms < high) & (outside < 0.02), -0.01
         elif thing.category in ("CounterTop", "Shelf", "StoveBurner", "ToiletPaperHanger"):
@@ -100,8 +105,12 @@ def find_levels(furniture: list[Thing], portables: list[Thing], room: tuple[Meas
 
     Returns the boxes of everything known to stand on furniture.
     """
-    usual = [m for m in room if m.category in catalogue() and catalogue()[m.category].traits & {"portable", "sits"}]
-    boxes = np.array([*(thing.box for thing in portables), *(around(m.corners) for m in usual)]).reshape(-1, 2, 3)
+    usual = [
+        m for m in room if m.category in catalogue() and catalogue()[m.category].traits & {"portable", "sits"}
+    ]
+    boxes = np.array([*(thing.box for thing in portables), *(around(m.corners) for m in usual)]).reshape(
+        -1, 2, 3
+    )
     holders = _holders(boxes, furniture)
     for thing, holder in zip(portables, holders, strict=False):
         thing.parent = holder
@@ -114,9 +123,13 @@ def find_levels(furniture: list[Thing], portables: list[Thing], room: tuple[Meas
             thing.levels = tuple(level for level, _ in levels if level > 0.02 - half)
             if thing.category == "Fridge":
                 spare = [level * half for level in (-0.45, -0.1, 0.25, 0.55)]
-                thing.levels += tuple(s for s in spare if not any(-0.3 < s - level < 0.6 for level, _ in levels))
+                thing.levels += tuple(
+                    s for s in spare if not any(-0.3 < s - level < 0.6 for level, _ in levels)
+                )
         elif "Basin" in thing.category and present:  # it is measured smaller than it is
-            rim = around(thing.local(np.array([thing.box, *(grown(boxes[i], 0.02) for i in present)]).reshape(-1, 3)))
+            rim = around(
+                thing.local(np.array([thing.box, *(grown(boxes[i], 0.02) for i in present)]).reshape(-1, 3))
+            )
             thing.centre += thing.rotation @ (rim.mean(axis=0) * (1, 1, 0))
             thing.size[:2] = np.ptp(rim, axis=0)[:2]
         elif levels and not (thing.encloses or thing.traits & {"basin", "hung", "sits"}):
@@ -133,7 +146,9 @@ def _load_carriers(portables: list[Thing]) -> None:
     centres = np.array([thing.centre for thing in portables])
     for carrier in portables:
         if "carrier" in carrier.traits:
-            inside = (np.abs(carrier.local(centres)) < carrier.size * (0.35, 0.35, 0.5) + (0, 0, 0.03)).all(axis=1)
+            inside = (np.abs(carrier.local(centres)) < carrier.size * (0.35, 0.35, 0.5) + (0, 0, 0.03)).all(
+                axis=1
+            )
             for index in np.flatnonzero(inside):
                 if "carrier" not in portables[index].traits:
                     portables[index].parent = carrier

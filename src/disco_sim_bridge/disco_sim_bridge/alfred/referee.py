@@ -70,7 +70,9 @@ class Referee:
                 basins = [basin for basin in all_of("SinkBasin") if simulator.is_visible(basin)]
                 if not basins:
                     return "no sink basin is in view"
-                nearest = min(basins, key=lambda b: np.linalg.norm(simulator.objects[b].centre - touched.centre))
+                nearest = min(
+                    basins, key=lambda b: np.linalg.norm(simulator.objects[b].centre - touched.centre)
+                )
                 self.treated.clean.update(simulator.contents(nearest))
             case Touch.TOGGLE_ON, "Microwave":
                 self.treated.hot.update(simulator.contents(all_of("Microwave")[0]))

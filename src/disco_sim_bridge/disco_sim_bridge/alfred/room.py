@@ -26,7 +26,9 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     style = Style(f"FloorPlan{setup.scene_num}/{restyle}", setup.scene_num in UNSEEN_ROOMS)
     measured = measured_room(setup.scene_num)
     start = setup.init_action
-    places = np.array([*layout.reachable, (start.x, start.z), *(stance[:2] for stance in layout.stances.values())])
+    places = np.array(
+        [*layout.reachable, (start.x, start.z), *(stance[:2] for stance in layout.stances.values())]
+    )
     reachable = from_thor(np.insert(places, 1, 0, axis=1))[:, :2].copy()
     furniture = fixed_things(measured, layout, reachable, style)
     portables = portable_things(setup.object_poses, measured, style)
@@ -34,7 +36,9 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     floor = np.array([0, 0, start.y - _AGENT_HEIGHT])
     for thing in (*furniture, *portables):
         thing.centre -= floor
-    standing = find_levels(furniture, portables, tuple(replace(m, corners=m.corners - floor) for m in measured))
+    standing = find_levels(
+        furniture, portables, tuple(replace(m, corners=m.corners - floor) for m in measured)
+    )
 
     furniture = add_bodies(furniture, style)
     plan = FloorPlan(reachable, furniture + portables)

@@ -46,6 +46,8 @@ def render(scene: Scene, camera: Array, intrinsics: Intrinsics, rng: np.random.G
     noise = _noise(width, height)[offset : offset + 3 * width * height].reshape(height, 3, width)
     gain = np.float32(255 * (1 + rng.uniform(-FLICKER, FLICKER)))
     shadow = cv2.blur(np.minimum(depth, 20), (7, 7))
-    color = shade(solids, to_unit, eye, focal, depth, seen, shadow, textures(), _lights(scene, camera), gain, noise)
+    color = shade(
+        solids, to_unit, eye, focal, depth, seen, shadow, textures(), _lights(scene, camera), gain, noise
+    )
     owners = np.append(solids["owner"] + 1, 0).astype(np.uint16)
     return View(color, depth, owners.take(seen, mode="wrap"), camera)

@@ -64,7 +64,13 @@ def _facing(category: str, variant: int, width: float, z: float, is_on: bool) ->
 
 
 def cupboard(
-    category: str, size: Array, variant: int, hinge: Hinge, levels: tuple[float, ...], is_open: bool, is_on: bool
+    category: str,
+    size: Array,
+    variant: int,
+    hinge: Hinge,
+    levels: tuple[float, ...],
+    is_open: bool,
+    is_on: bool,
 ) -> Iterator[Part]:
     """Anything with a door. `levels` are the heights of its inner shelves."""
     x, y, z = (size / 2).tolist()
@@ -83,11 +89,16 @@ def cupboard(
         yield Part((-x, -y, -z), (face, y, z))
     if category == "Microwave":
         yield Part((face, width - y, -z), (x - WALL, y, z))
-        yield Part((face, width - y + 0.02, 0.4 * z), (x - 0.008, y - 0.02, 0.7 * z), "lit" if is_on else "dark")
+        yield Part(
+            (face, width - y + 0.02, 0.4 * z), (x - 0.008, y - 0.02, 0.7 * z), "lit" if is_on else "dark"
+        )
         yield Part((face, width - y + 0.02, -0.7 * z), (x - 0.008, y - 0.02, 0.2 * z), "trim")
     for side in hinge.value:
         leaf = ("main", (_GAP, width - _GAP, _GAP - z, z - _GAP, 0.0))
-        for material, (near, far, bottom, top, relief) in (leaf, *_facing(category, variant, width, z, is_on)):
+        for material, (near, far, bottom, top, relief) in (
+            leaf,
+            *_facing(category, variant, width, z, is_on),
+        ):
             inner, outer = (_DOOR, _DOOR + relief) if relief else (0.0, _DOOR)
             if is_open:
                 xs, ys = (face + near, face + far), (side * (y - _DOOR + inner), side * (y - _DOOR + outer))

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from disco_core.geometry import Array
-from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.alfred.rules import BODY_RADIUS
+from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.embedded.scene import BODY_HEIGHTS
 from disco_sim_bridge.embedded.thing import Thing
 

@@ -48,7 +48,9 @@ def _furniture(entry: Furniture, earlier: list[Thing], room: Array, style: Style
 
 def _scatter(scene: Scene, entry: Objects, style: Style, rng: np.random.Generator) -> None:
     size = np.array(catalogue()[entry.category].size)
-    thing = Thing.make(f"{entry.category}|{len(scene.things)}", entry.category, np.zeros(3), np.eye(3), size, style)
+    thing = Thing.make(
+        f"{entry.category}|{len(scene.things)}", entry.category, np.zeros(3), np.eye(3), size, style
+    )
     places = [other for other in scene.things if other.category in entry.places]
     for index in rng.permutation(len(places)):
         place = places[index]
@@ -86,5 +88,7 @@ def build_home(home: Home, seed: int, restyle: int = 0) -> Scene:
             _scatter(scene, objects, style, rng)
     outside = (np.array(home.start.at) > home.size).any()
     if outside or clearances(scene.obstacles, np.array([home.start.at]))[0] < BODY_RADIUS:
-        raise BadInput(f"the start {list(home.start.at)} is not {BODY_RADIUS} m clear inside the room; move it")
+        raise BadInput(
+            f"the start {list(home.start.at)} is not {BODY_RADIUS} m clear inside the room; move it"
+        )
     return scene

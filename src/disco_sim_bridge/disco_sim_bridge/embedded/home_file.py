@@ -28,7 +28,9 @@ def _spelling(name: Any, choices: Any, what: str) -> str:
 
 def _class_with(wanted: str, unwanted: str, what: str) -> Any:
     def check(name: str) -> str:
-        fitting = [c.name for c in catalogue().values() if unwanted not in c.traits and {wanted} <= {"", *c.traits}]
+        fitting = [
+            c.name for c in catalogue().values() if unwanted not in c.traits and {wanted} <= {"", *c.traits}
+        ]
         return _spelling(name, fitting, what)
 
     return AfterValidator(check)
@@ -100,7 +102,9 @@ class _Loader(yaml.BaseLoader):
         if len(mapping) < len(node.value):
             keys = [key for key, _ in node.value]
             again = next(key for n, key in enumerate(keys) if key.value in [k.value for k in keys[:n]])
-            raise yaml.MarkedYAMLError(problem=f"{again.value!r} is given twice", problem_mark=again.start_mark)
+            raise yaml.MarkedYAMLError(
+                problem=f"{again.value!r} is given twice", problem_mark=again.start_mark
+            )
         return mapping
 
 
@@ -109,7 +113,9 @@ def _check_shape(text: str) -> None:
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise yaml.MarkedYAMLError(problem=f"nested over {MAX_NESTING} deep", problem_mark=event.start_mark)  # type: ignore[arg-type]
+            raise yaml.MarkedYAMLError(
+                problem=f"nested over {MAX_NESTING} deep", problem_mark=event.start_mark
+            )  # type: ignore[arg-type]
 
 
 def _line_of(text: str, location: tuple[int | str, ...]) -> int:

@@ -31,7 +31,9 @@ def swept(box: Array, offset: Array) -> Array:
 
 
 def _stoves(furniture: list[Thing], style: Style) -> list[Thing]:
-    burners = np.array([thing.box for thing in furniture if thing.category == "StoveBurner"]).reshape(-1, 2, 3)
+    burners = np.array([thing.box for thing in furniture if thing.category == "StoveBurner"]).reshape(
+        -1, 2, 3
+    )
     if not len(burners):
         return []
     count, group = connected_components(np.array([overlapping(grown(box, 0.3), burners) for box in burners]))
@@ -42,10 +44,17 @@ def _stoves(furniture: list[Thing], style: Style) -> list[Thing]:
 def add_bodies(furniture: list[Thing], style: Style) -> list[Thing]:
     """The furniture, and whatever must stand under it."""
     counters = [thing for thing in furniture if thing.category == "CounterTop"]
-    bodies = [Thing.filling(grown(down_to_floor(top.box), (-0.02, -0.02, 0)), "CounterBody", style) for top in counters]
+    bodies = [
+        Thing.filling(grown(down_to_floor(top.box), (-0.02, -0.02, 0)), "CounterBody", style)
+        for top in counters
+    ]
     tops = np.array([top.box for top in counters]).reshape(-1, 2, 3)
     for sink in furniture:
-        if sink.category == "Sink" and sink.box[0, 2] > 0.2 and not overlapping(grown(sink.box, 0.1), tops).any():
+        if (
+            sink.category == "Sink"
+            and sink.box[0, 2] > 0.2
+            and not overlapping(grown(sink.box, 0.1), tops).any()
+        ):
             narrower = -np.append(np.ptp(sink.box, axis=0)[:2] * 0.3, 0)
             bodies.append(Thing.filling(grown(down_to_floor(sink.box), tuple(narrower)), "Sink", style))
     return [*furniture, *bodies, *_stoves(furniture, style)]
@@ -54,7 +63,9 @@ def add_bodies(furniture: list[Thing], style: Style) -> list[Thing]:
 def _hole(insert: Thing, host: Thing) -> Array | None:
     """What `host` must leave empty for `insert`."""
     box, up = insert.box, np.array([0.0, 0.0, 0.45])
-    is_case = not (host.encloses or host.traits & {"basin", "switch", "hung", "sits"} or host.category == "Shelf")
+    is_case = not (
+        host.encloses or host.traits & {"basin", "switch", "hung", "sits"} or host.category == "Shelf"
+    )
     if "basin" in insert.traits and insert.category != "GarbageCan":
         return swept(box, up) if is_case or host.encloses else None
     if host.category == "Cabinet" and insert.category in ("Drawer", "Microwave"):
@@ -69,7 +80,12 @@ def _hole(insert: Thing, host: Thing) -> Array | None:
             box = swept(box, np.array([0.0, 0.0, 0.22]))
         hole = swept(box, insert.rotation[:, 0] * 0.5)
         top = host.centre[2] + host.levels[0] if host.levels else host.box[1, 2]
-        if "receptacle" in host.traits and not host.encloses and insert.category != "Fridge" and box[0, 2] < top:
+        if (
+            "receptacle" in host.traits
+            and not host.encloses
+            and insert.category != "Fridge"
+            and box[0, 2] < top
+        ):
             hole[1, 2] = min(hole[1, 2], top - 0.02)  # it is under the host's top, not through it
         elif host.category == "Sink":
             hole[1, 2] = min(hole[1, 2], top - 0.2)

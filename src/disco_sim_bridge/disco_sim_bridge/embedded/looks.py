@@ -104,7 +104,9 @@ def textures() -> Array:
     return np.array([0.7 * patterns[name] + 0.3 * noise(3, 3) for name in TEXTURES], np.float32)
 
 
-def _material(rng: random.Random, shade: Shade, texture: str, scale: float, gloss: float, glow: float) -> Array:
+def _material(
+    rng: random.Random, shade: Shade, texture: str, scale: float, gloss: float, glow: float
+) -> Array:
     hue, saturation, value = (rng.uniform(*limits) for limits in shade)
     first = colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value)
     contrast = rng.uniform(0.16, 0.34) * (-1 if value > 0.35 else 0.7)
@@ -124,7 +126,9 @@ class Look(dict[str, Array]):
         scale = rng.uniform(3, 6) if self.small else rng.uniform(0.8, 1.6)
         if name in _NAMED:
             shade, glow = _NAMED[name]
-            self[name] = _material(rng, shade, "mottle", scale, 0.6 if name in ("metal", "glass") else 0.1, glow)
+            self[name] = _material(
+                rng, shade, "mottle", scale, 0.6 if name in ("metal", "glass") else 0.1, glow
+            )
         else:
             shades, patterns, gloss = _PALETTES[{"main": self.palette, "trim": "any"}[name]]
             texture = rng.choice([p for p in patterns if self.unseen or p not in UNSEEN_TEXTURES])

@@ -7,7 +7,19 @@ import numpy as np
 from disco_core.geometry import Array
 from disco_sim_bridge.embedded.collide import between, clearances, collisions
 from disco_sim_bridge.embedded.scene import Scene
-from disco_sim_bridge.embedded.solids import BOTTOM, HALF_U, HALF_V, TOP, UX, UY, X, Y, Form, about_z, prism_around
+from disco_sim_bridge.embedded.solids import (
+    BOTTOM,
+    HALF_U,
+    HALF_V,
+    TOP,
+    UX,
+    UY,
+    Form,
+    X,
+    Y,
+    about_z,
+    prism_around,
+)
 from disco_sim_bridge.embedded.thing import Thing
 
 SPACING = 0.04  # metres between the spots that are tried
@@ -36,7 +48,8 @@ def _spots(surfaces: Array) -> Array:
     found = [np.empty((0, 3))]
     for prism in surfaces:
         us, vs = (
-            np.linspace(-half, half, 2 * int(half / SPACING + 0.5) + 3)[1:-1] for half in prism[[HALF_U, HALF_V]]
+            np.linspace(-half, half, 2 * int(half / SPACING + 0.5) + 3)[1:-1]
+            for half in prism[[HALF_U, HALF_V]]
         )
         u, v = (grid.ravel() for grid in np.meshgrid(us, vs))
         x, y = prism[X] + u * prism[UX] - v * prism[UY], prism[Y] + u * prism[UY] + v * prism[UX]
@@ -44,7 +57,9 @@ def _spots(surfaces: Array) -> Array:
     return np.concatenate(found)
 
 
-def _on_surface(scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost: Preference) -> Placement | None:
+def _on_surface(
+    scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost: Preference
+) -> Placement | None:
     surfaces = np.ascontiguousarray(receptacle.solids["prism"][receptacle.solids["surface"] == 1])
     spots = _spots(surfaces)
     if not len(spots):
@@ -94,7 +109,12 @@ def _in_middle(scene: Scene, thing: Thing, receptacle: Thing) -> Placement | Non
     if np.sort(thing.size)[1] > opening * 1.1:
         return None
     base[2] = receptacle.box[0, 2] + min(0.012, receptacle.size[2] * 0.4)
-    base += rotation[:, 0] * (receptacle.size[0] - opening) / 2 * {"Pan": 1, "Mug": -1}.get(receptacle.category, 0)
+    base += (
+        rotation[:, 0]
+        * (receptacle.size[0] - opening)
+        / 2
+        * {"Pan": 1, "Mug": -1}.get(receptacle.category, 0)
+    )
     base += rotation[:, 1] * opening * 0.25 * len(contents)
     if thing.size[0] > opening and receptacle.size[2] > 0.4 * opening:
         rotation = rotation @ _ON_END  # a spoon stands in a cup
@@ -103,7 +123,9 @@ def _in_middle(scene: Scene, thing: Thing, receptacle: Thing) -> Placement | Non
     return base + np.array([0, 0, np.abs(rotation[2]) @ thing.size / 2]), rotation
 
 
-def find_place(scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost: Preference) -> Placement | None:
+def find_place(
+    scene: Scene, thing: Thing, receptacle: Thing, yaw: float, cost: Preference
+) -> Placement | None:
     """None if there is no room. The thing lies across `yaw` if it can."""
     if "carrier" in receptacle.traits or receptacle.category in MADE_FOR:
         return _in_middle(scene, thing, receptacle)

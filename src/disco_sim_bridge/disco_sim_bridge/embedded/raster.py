@@ -15,7 +15,9 @@ kernel = njit(cache=True, fastmath=_FAST, error_model="numpy")
 
 
 @kernel
-def _rectangle(centre: Array, axes: Array, focal: float, width: int, height: int) -> tuple[int, int, int, int]:
+def _rectangle(
+    centre: Array, axes: Array, focal: float, width: int, height: int
+) -> tuple[int, int, int, int]:
     """The columns and rows that a box in the camera's frame can cover."""
     points = np.empty((8, 3), np.float32)
     for corner in range(8):
@@ -101,7 +103,9 @@ def _draw(
 
 
 @kernel
-def rasterise(solids: Array, camera: Array, focal: float, width: int, height: int) -> tuple[Array, Array, Array]:
+def rasterise(
+    solids: Array, camera: Array, focal: float, width: int, height: int
+) -> tuple[Array, Array, Array]:
     """Depth, the index of the solid at each pixel (-1 for none), and each solid's camera-to-unit matrix."""
     depth = np.full((height, width), FAR / np.float32(2), np.float32)
     seen = np.full((height, width), -1, np.int32)

@@ -54,7 +54,11 @@ class Scene:
         """The solids of all that is in the open and not in the hand."""
         carried = self.with_contents(self.held) if self.held else []
         return self.solids_of(
-            [thing for thing in self.things if not (thing.is_gone or thing in carried or self.is_shut_away(thing))]
+            [
+                thing
+                for thing in self.things
+                if not (thing.is_gone or thing in carried or self.is_shut_away(thing))
+            ]
         )
 
     @cached_property

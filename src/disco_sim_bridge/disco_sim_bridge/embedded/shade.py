@@ -25,9 +25,24 @@ def _surface(
             continue
         solid, z = solids[index], depth[c]
         px, py = xs[c] * z, y * z
-        u = to_unit[index, 0, 0] * px + to_unit[index, 0, 1] * py + to_unit[index, 0, 2] * z + to_unit[index, 0, 3]
-        v = to_unit[index, 1, 0] * px + to_unit[index, 1, 1] * py + to_unit[index, 1, 2] * z + to_unit[index, 1, 3]
-        w = to_unit[index, 2, 0] * px + to_unit[index, 2, 1] * py + to_unit[index, 2, 2] * z + to_unit[index, 2, 3]
+        u = (
+            to_unit[index, 0, 0] * px
+            + to_unit[index, 0, 1] * py
+            + to_unit[index, 0, 2] * z
+            + to_unit[index, 0, 3]
+        )
+        v = (
+            to_unit[index, 1, 0] * px
+            + to_unit[index, 1, 1] * py
+            + to_unit[index, 1, 2] * z
+            + to_unit[index, 1, 3]
+        )
+        w = (
+            to_unit[index, 2, 0] * px
+            + to_unit[index, 2, 1] * py
+            + to_unit[index, 2, 2] * z
+            + to_unit[index, 2, 3]
+        )
         if solid.form == Form.BOX.value:
             most = max(abs(u), abs(v), abs(w))
             u, v, w = F(abs(u) == most), F(abs(v) == most), F(abs(w) == most)
@@ -50,7 +65,9 @@ def _surface(
         across, down = (wx, wy) if F(2) * up * up > nx * nx + ny * ny + nz * nz else (wx + wy, wz)
         texels = solid.material[REPEATS_PER_METRE] * F(TEXTURE_SIZE)
         row, column = np.int32(down * texels + F(65536)), np.int32(across * texels + F(65536))
-        mix = patterns[np.int32(solid.material[TEXTURE]), row & (TEXTURE_SIZE - 1), column & (TEXTURE_SIZE - 1)]
+        mix = patterns[
+            np.int32(solid.material[TEXTURE]), row & (TEXTURE_SIZE - 1), column & (TEXTURE_SIZE - 1)
+        ]
         mix = F(0.35) + (mix - F(0.35)) * min(F(1), F(450) / (texels * z))  # fade what would only shimmer
         for channel in range(3):
             first = solid.material[channel]

@@ -10,14 +10,22 @@ from scipy import ndimage
 from disco_core.commands import Touch
 from disco_core.geometry import CELL, Array, Pose
 from disco_core.vocabulary import SLICED
-from disco_sim_bridge.alfred.rules import INTRINSICS, MOVE_STEP, PITCHES, REACH, TILT_STEP, TURN_STEP, Motion
+from disco_sim_bridge.alfred.rules import (
+    BODY_RADIUS,
+    INTRINSICS,
+    MOVE_STEP,
+    PITCHES,
+    REACH,
+    TILT_STEP,
+    TURN_STEP,
+    Motion,
+)
 from disco_sim_bridge.embedded.camera import render
 from disco_sim_bridge.embedded.collide import clearances
 from disco_sim_bridge.embedded.containers import slide
 from disco_sim_bridge.embedded.doors import would_hit
 from disco_sim_bridge.embedded.hand import camera_at, grip, held_collides
 from disco_sim_bridge.embedded.placement import Placement, find_place
-from disco_sim_bridge.alfred.rules import BODY_RADIUS
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.thing import Thing
 from disco_sim_bridge.simulator import View
@@ -43,8 +51,12 @@ def _pixels_in(free: Array, depth: Array, camera: Array, focal: float, x0: float
         down = (row + 0.5 - height / 2) / focal
         for column in range(width):
             right, z = (column + 0.5 - width / 2) / focal, depth[row, column]
-            i = (z * (camera[0, 0] * right + camera[0, 1] * down + camera[0, 2]) + camera[0, 3] - x0) / CELL + 0.5
-            j = (z * (camera[1, 0] * right + camera[1, 1] * down + camera[1, 2]) + camera[1, 3] - y0) / CELL + 0.5
+            i = (
+                z * (camera[0, 0] * right + camera[0, 1] * down + camera[0, 2]) + camera[0, 3] - x0
+            ) / CELL + 0.5
+            j = (
+                z * (camera[1, 0] * right + camera[1, 1] * down + camera[1, 2]) + camera[1, 3] - y0
+            ) / CELL + 0.5
             if 0 <= i < free.shape[0] and 0 <= j < free.shape[1]:
                 found[row, column] = free[int(i), int(j)]
     return found
@@ -104,7 +116,9 @@ class EmbeddedSimulator:
         start = np.array(self.scene.start[:2])
         first, last = np.rint((self.scene.room[:, :2] - start) / CELL).astype(int)
         places = start + CELL * np.moveaxis(np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1], 0, -1)
-        free = clearances(self.scene.obstacles, places.reshape(-1, 2)).reshape(places.shape[:2]) >= BODY_RADIUS
+        free = (
+            clearances(self.scene.obstacles, places.reshape(-1, 2)).reshape(places.shape[:2]) >= BODY_RADIUS
+        )
         here = tuple(np.rint((self.pose[:2] - start) / CELL).astype(int) - first)
         free[here] = True
         regions, _ = ndimage.label(free)

@@ -40,7 +40,9 @@ class Thing:
         key = "joinery" if entry.palette == "joinery" else model or category
         look = style.look(key, entry.palette, small="portable" in entry.traits)
         size = np.maximum(size, 0.004)  # a card must stay clear of the table under it
-        return Thing(id, category, np.array(centre, float), rotation, size, look, is_open="lid" in entry.traits)
+        return Thing(
+            id, category, np.array(centre, float), rotation, size, look, is_open="lid" in entry.traits
+        )
 
     @staticmethod
     def filling(box: Array, category: str, style: Style) -> "Thing":

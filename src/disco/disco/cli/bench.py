@@ -1,0 +1,26 @@
+"""`disco bench`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from disco.cli.common import AsJson, progress, show, table
+
+
+def bench(
+    alfred: Annotated[
+        Path | None, typer.Option(help="Time ALFRED's rooms in place of the shipped homes.")
+    ] = None,
+    tasks: Annotated[int, typer.Option(min=1, help="How many tasks to time.")] = 12,
+    as_json: AsJson = False,
+) -> None:
+    """Time each stage on one core, and the map against a dense autograd statement of its equations.
+
+    Example: disco bench --alfred ~/alfred --tasks 40
+    """
+    from disco_lab.bench import run_benchmarks
+
+    with progress("timing") as report:
+        figures = run_benchmarks(alfred, tasks, report)
+    show(figures, as_json, lambda: table(list(figures.items())))

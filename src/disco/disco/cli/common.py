@@ -1,0 +1,57 @@
+"""Options and output that several subcommands share."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from disco.graph import HELP
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+AlfredFolder = Annotated[Path, typer.Option("--alfred", help=HELP["alfred"])]
+Perception = Annotated[str, typer.Option(help=HELP["perception"])]
+Language = Annotated[str, typer.Option(metavar="goal|steps|oracle", help=HELP["language"])]
+Preset = Annotated[str, typer.Option(help=HELP["preset"])]
+Switches = Annotated[str, typer.Option(help=HELP["switches"])]
+ParserFile = Annotated[str, typer.Option(help=HELP["parser"])]
+
+_LOG_PERIOD = 15.0  # seconds between progress lines when stderr is no terminal
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def show(result: Any, as_json: bool, text: Callable[[], str]) -> None:
+    print(json.dumps(result) if as_json else text())
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, last_line = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=1.0)
+
+        def report(done: float) -> None:
+            nonlocal last_line
+            bar.update(task, completed=done)
+            if not console.is_terminal and time.monotonic() - last_line > _LOG_PERIOD:
+                last_line = time.monotonic()
+                note(f"{label}: {done:.0%}")
+
+        yield report

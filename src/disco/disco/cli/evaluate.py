@@ -1,0 +1,163 @@
+"""`disco eval`, `disco compare` and `disco replay`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from disco.cli.common import (
+    AlfredFolder,
+    AsJson,
+    Language,
+    ParserFile,
+    Perception,
+    Preset,
+    Switches,
+    progress,
+    show,
+    table,
+)
+from disco.graph import MAX_SEED, Options
+
+Split = Annotated[str, typer.Option(help="train, tune, valid_seen or valid_unseen.")]
+Out = Annotated[
+    Path, typer.Option(help="The folder for the results. A run that was cut short resumes from it.")
+]
+Limit = Annotated[
+    int | None, typer.Option(min=1, help="Take a seeded sample of this many, spread over the split.")
+]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Of the sample and of the agent.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=512, help="Local processes.  [default: one for each core]")
+]
+Ray = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster in place of local processes.")
+]
+TaskTypes = Annotated[
+    list[str] | None, typer.Option("--task-type", help="Only this task type; may be repeated.")
+]
+Rooms = Annotated[list[int] | None, typer.Option("--room", help="Only this room; may be repeated.")]
+Episodes = Annotated[
+    list[str] | None, typer.Option("--episode", help="Only this SPLIT/TASK/TRIAL; may be repeated.")
+]
+
+_SCORES = {"sr": "SR", "gc": "GC", "plw_sr": "PLW SR", "plw_gc": "PLW GC"}
+
+
+def _with_interval(value: float | None, interval: list[float] | None) -> str:
+    return f"{value:.1f} ({interval[0]:.1f} to {interval[1]:.1f})" if interval else "-"
+
+
+def evaluate(
+    alfred: AlfredFolder,
+    split: Split,
+    out: Out,
+    limit: Limit = None,
+    workers: Workers = None,
+    ray: Ray = "",
+    perception: Perception = Options.perception,
+    language: Language = Options.language,
+    preset: Preset = Options.preset,
+    switches: Switches = "",
+    parser: ParserFile = "",
+    seed: Seed = 0,
+    task_types: TaskTypes = None,
+    rooms: Rooms = None,
+    episodes: Episodes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the agent on an ALFRED split in the embedded simulator.
+
+    Example: disco eval --alfred ~/alfred --split tune --limit 100 --out runs/tune
+    """
+    from disco_lab.evaluation.evaluate import Agent, evaluate
+    from disco_lab.evaluation.selection import Selection
+    from disco_lab.workers import Workers
+
+    selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
+    agent = Agent.of(perception, language, preset, switches, parser)
+    with progress("episodes") as report:
+        summary = evaluate(alfred, selection, agent, out, Workers(workers, ray), report)
+    show(summary, as_json, lambda: _evaluation_text(summary))
+
+
+def _evaluation_text(summary: dict[str, Any]) -> str:
+    groups = {**summary["by_task_type"], "all": summary}
+    rows = [
+        [
+            name,
+            group["episodes"],
+            *(_with_interval(group[score], group["intervals"][score]) for score in _SCORES),
+        ]
+        for name, group in groups.items()
+    ]
+    run = summary["run"]
+    return "\n".join(
+        [
+            f"{run['split']} in the {run['simulator']} simulator, not AI2-THOR. Preset {run['preset']}. "
+            f"Oracles: {', '.join(run['oracles']) or 'none'}. Percent, with 95% intervals.",
+            table([["", "episodes", *_SCORES.values()], *rows]),
+            "Failures: " + ", ".join(f"{cause} {count}" for cause, count in summary["causes"].items()),
+            f"{summary['crashes']} crashes; {summary['ms_per_step']} ms a step.",
+        ]
+    )
+
+
+def compare(
+    first: Annotated[Path, typer.Argument(help="A folder that `disco eval` wrote.")],
+    second: Annotated[Path, typer.Argument(help="Another.")],
+    as_json: AsJson = False,
+) -> None:
+    """Set two runs side by side, on the episodes that they share.
+
+    Example: disco compare runs/paper runs/best
+    """
+    from disco_lab.evaluation.compare import compare_runs
+
+    result = compare_runs(first, second)
+
+    def text() -> str:
+        scores = [
+            [title, *(f"{result[name][run]:.1f}" for run in ("first", "second")),
+             _with_interval(result[name]["difference"], result[name]["interval"])]
+            for name, title in _SCORES.items()
+        ]  # fmt: skip
+        differences = [[name, *values, ""] for name, values in result["differences"].items()]
+        return (
+            f"{table([['', first, second, 'second - first (95%)'], *scores, *differences])}\n"
+            f"{result['episodes']} shared episodes: {len(result['only_first'])} solved only by the first, "
+            f"{len(result['only_second'])} only by the second (McNemar p = {result['p_value']:.2g})."
+        )
+
+    show(result, as_json, text)
+
+
+def replay(
+    alfred: AlfredFolder,
+    split: Split,
+    out: Out,
+    limit: Limit = None,
+    workers: Workers = None,
+    ray: Ray = "",
+    seed: Seed = 0,
+    task_types: TaskTypes = None,
+    rooms: Rooms = None,
+    episodes: Episodes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the embedded simulator against ALFRED's expert trajectories, recorded in real AI2-THOR.
+
+    Example: disco replay --alfred ~/alfred --split tune --out runs/replay
+    """
+    from disco_lab.evaluation.replay import replay_split
+    from disco_lab.evaluation.selection import Selection
+    from disco_lab.workers import Workers
+
+    selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
+    with progress("trajectories") as report:
+        summary = replay_split(alfred, selection, out, Workers(workers, ray), report)
+    rows = [
+        [name, _with_interval(r["percent"], r["interval"]), r["count"]]
+        for name, r in summary["rates"].items()
+    ]
+    show(summary, as_json, lambda: table([["", "percent (95%)", "of"], *rows]))

@@ -1,0 +1,140 @@
+"""`disco run` and `disco send`."""
+
+import os
+import secrets
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from disco.cli.common import AsJson, Language, ParserFile, Perception, Preset, Switches, note, show
+from disco.graph import HELP, Options, loopback_environment, nodes
+from disco_core.errors import BadInput
+
+if TYPE_CHECKING:
+    from disco_core.tasks import TaskRequest
+
+Sentence = Annotated[str, typer.Argument(help=HELP["sentence"], show_default=False)]
+AlfredName = Annotated[str, typer.Option(help=HELP["alfred"])]
+Episode = Annotated[str, typer.Option(help=HELP["episode"])]
+Repeat = Annotated[int, typer.Option(help=HELP["repeat"])]
+
+
+def run(
+    sentence: Sentence = "",
+    home: Annotated[str, typer.Option(help=HELP["home"])] = Options.home,
+    seed: Annotated[int, typer.Option(help=HELP["seed"])] = Options.seed,
+    sim: Annotated[str, typer.Option(help=HELP["sim"])] = Options.sim,
+    alfred: AlfredName = "",
+    episode: Episode = "",
+    repeat: Repeat = 0,
+    perception: Perception = Options.perception,
+    language: Language = Options.language,
+    preset: Preset = Options.preset,
+    switches: Switches = "",
+    parser: ParserFile = "",
+    as_json: AsJson = False,
+) -> None:
+    """Start the five nodes, carry out one task, and stop them.
+
+    Example: disco run "put two pillows on the sofa" --home living_room --seed 3
+    """
+    from disco.supervisor import Supervisor
+
+    options = Options(
+        sentence, home, seed, sim, alfred, episode, repeat, perception, language, preset, switches, parser
+    ).checked()
+    request = _request(options)
+    # A domain and a namespace of its own keep it apart from any other run.
+    os.environ.update(loopback_environment(), ROS_DOMAIN_ID=str(1 + secrets.randbelow(100)))
+    with Supervisor(nodes(options), f"/disco_{secrets.token_hex(4)}") as supervisor:
+        report = _carry_out(request, supervisor.namespace, supervisor.check, patience=600)
+    _finish(report, as_json)
+
+
+def send(
+    sentence: Sentence = "",
+    alfred: AlfredName = "",
+    episode: Episode = "",
+    repeat: Repeat = 0,
+    language: Language = Options.language,
+    namespace: Annotated[str, typer.Option(help="The graph's namespace.")] = "",
+    wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for the graph.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Give a task to a graph that `ros2 launch` has started on this computer.
+
+    Example: disco send "put a clean mug in the coffee machine"
+    """
+    options = Options(sentence, alfred=alfred, episode=episode, repeat=repeat, language=language).checked()
+    os.environ.update(loopback_environment())
+    _finish(_carry_out(_request(options), namespace, lambda: None, wait), as_json)
+
+
+def _request(options: Options) -> "TaskRequest":
+    from disco_core.tasks import TaskRequest
+    from disco_task.language import check_sentences
+
+    if not options.episode:
+        check_sentences(options.sentence)
+        return TaskRequest(options.sentence)
+
+    from disco_sim_bridge.alfred.dataset import Alfred
+    from disco_sim_bridge.alfred.requests import request_for
+
+    trajectory = Alfred(Path(options.alfred)).trajectory(options.episode, options.repeat)
+    return request_for(trajectory, options.repeat, options.language)
+
+
+def _carry_out(
+    request: "TaskRequest", namespace: str, watch: Callable[[], None], patience: float
+) -> dict[str, Any]:
+    from rich.console import Console
+    from rich.text import Text
+
+    from disco.client import Client
+    from disco_core.tasks import Code, TaskProgress
+
+    console, started = Console(stderr=True), set[int]()
+    with Client(namespace, watch) as client, console.status("starting the nodes") as status:
+        body, perception = client.capabilities(patience)
+        oracles = ["perception"] * (perception.source == "oracle") + ["language"] * bool(request.parameters)
+
+        def on_progress(progress: TaskProgress) -> None:
+            if not started:
+                note(
+                    f"Task: {request.sentence}\nSimulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}."
+                )
+            if progress.current not in started:
+                started.add(progress.current)
+                note(
+                    f"  [{progress.current + 1}/{len(progress.subgoals)}] {progress.subgoals[progress.current]}"
+                )
+            status.update(Text(f"step {progress.steps}: {progress.phase.replace('_', ' ')}"))
+
+        result = client.do(request, on_progress, patience)
+        if result.code == Code.REFUSED and not result.steps:
+            raise BadInput(result.message)
+        verdict = client.verdict(result.parameters)
+    unmet = f"only {verdict.conditions_met} of the goal's {verdict.conditions} conditions are met"
+    return {
+        "success": verdict.success,
+        "claimed": result.claimed,
+        "reason": "" if verdict.success else result.message or unmet,
+        "steps": result.steps,
+        "sentence": request.sentence,
+        "parameters": asdict(result.parameters) if result.parameters else None,
+        "subgoals": result.subgoals,
+        "simulator": body.body,
+        "oracles": oracles,
+        **asdict(verdict),
+    }
+
+
+def _finish(report: dict[str, Any], as_json: bool) -> None:
+    steps = report["steps"]
+    done, failed = f"Done in {steps} steps.", f"Failed after {steps} steps: {report['reason']}."
+    show(report, as_json, lambda: done if report["success"] else failed)
+    raise typer.Exit(0 if report["success"] else 1)

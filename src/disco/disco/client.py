@@ -1,0 +1,100 @@
+"""Gives tasks to a running graph from Python."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+import rclpy
+from disco_interfaces.action import ExecuteTask
+from disco_interfaces.srv import Judge
+from rclpy.action import ActionClient
+from rclpy.context import Context
+from rclpy.executors import SingleThreadedExecutor
+
+from disco_core.errors import GraphError
+from disco_core.records import BodyCapabilities, PerceptionCapabilities
+from disco_core.ros import acting
+from disco_core.ros.waiting import when_capable
+from disco_core.tasks import TaskParameters, TaskProgress, TaskRequest, TaskResult, Verdict
+
+PATIENCE = 600.0  # seconds; a first start downloads the text encoder
+_ANSWER = 10.0
+
+
+class Client:
+    """`watch` is called ten times a second or more while it waits, and may raise to end the wait."""
+
+    def __init__(self, namespace: str = "", watch: Callable[[], None] = lambda: None) -> None:
+        self._watch, self._context = watch, Context()
+        arguments = ["--ros-args", "--disable-external-lib-logs"]
+        rclpy.init(
+            args=arguments, context=self._context, signal_handler_options=rclpy.SignalHandlerOptions.NO
+        )
+        self.node = rclpy.create_node("client", namespace=namespace, context=self._context)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._tasks = ActionClient(self.node, ExecuteTask, "execute_task")
+        self._judge = self.node.create_client(Judge, "judge")
+        self._goal: Any = None
+        self._capabilities: list[tuple[BodyCapabilities, PerceptionCapabilities]] = []
+        when_capable(self.node, lambda body, perception: self._capabilities.append((body, perception)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.try_shutdown()
+
+    def wait(self, holds: Callable[[], Any], what: str, patience: float) -> None:
+        deadline = time.monotonic() + patience
+        while not holds():
+            self._watch()
+            if time.monotonic() > deadline:
+                raise GraphError(f"{what} did not answer in {patience:.0f} s; is the graph running?")
+            self._executor.spin_once(timeout_sec=0.05)
+
+    def _answer(self, future: Any, what: str, patience: float = _ANSWER) -> Any:
+        self.wait(future.done, what, patience)
+        return future.result()
+
+    def capabilities(self, patience: float = PATIENCE) -> tuple[BodyCapabilities, PerceptionCapabilities]:
+        self.wait(lambda: self._capabilities, "the bridge or perception", patience)
+        return self._capabilities[0]
+
+    def do(
+        self,
+        request: TaskRequest,
+        on_progress: Callable[[TaskProgress], None] = lambda _: None,
+        patience: float = PATIENCE,
+    ) -> TaskResult:
+        """Waits up to `patience` for the graph to be ready, then for as long as the task takes."""
+        self.wait(self._tasks.server_is_ready, "the task node", patience)
+        sent = self._tasks.send_goal_async(
+            acting.request_msg(request), lambda m: on_progress(acting.progress_of(m.feedback))
+        )
+        goal = self._answer(sent, "the task node")
+        if not goal.accepted:
+            raise GraphError("the robot is busy with another task; wait for it, or cancel it")
+        self._goal, outcome = goal, goal.get_result_async()
+        self.wait(lambda: outcome.done() or not self._tasks.server_is_ready(), "the task node", float("inf"))
+        self._goal = None
+        return acting.task_result_of(self._answer(outcome, "the task node").result)
+
+    def cancel(self) -> None:
+        """Asks the running task to stop after its current step."""
+        if self._goal:
+            self._goal.cancel_goal_async()
+            self._goal = None
+
+    def verdict(self, goal: TaskParameters | None) -> Verdict:
+        """The simulator's. An ALFRED episode ignores `goal` for its own."""
+        self.wait(self._judge.service_is_ready, "the bridge's judge", _ANSWER)
+        response = self._answer(
+            self._judge.call_async(Judge.Request(goal=acting.parameters_msg(goal))), "the judge"
+        )
+        if response.error_msg:
+            raise GraphError(response.error_msg)
+        return acting.verdict_of(response)

@@ -1,0 +1,86 @@
+"""The one description of the graph, which `disco run` and `alfred.launch.py` both start."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from disco_core.errors import BadInput, known_name
+
+SIMULATORS = ("embedded",)
+MAX_SEED = 2**63 - 1
+
+HELP = {
+    "sentence": "The task, in plain English.",
+    "home": "kitchen, living_room, bedroom, bathroom, or a YAML file of your own.",
+    "seed": "Places the home's small objects, and seeds the agent.",
+    "sim": "The simulator: embedded.",
+    "alfred": "A clone of ALFRED with its JSON data.",
+    "episode": "An ALFRED episode as SPLIT/TASK/TRIAL, in place of a home and a sentence.",
+    "repeat": "Which of the episode's sentences to use, from 0.",
+    "perception": "oracle: ground truth from the simulator.",
+    "language": "For an episode: its goal sentence, that and its steps, or the oracle's true parameters.",
+    "preset": "best, or paper for the method as published.",
+    "switches": "NAME=VALUE, with commas between; they override the preset.",
+    "parser": "Weights from `disco train parser`, in place of the shipped ones.",
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    sentence: str = ""
+    home: str = "kitchen"
+    seed: int = 0
+    sim: str = "embedded"
+    alfred: str = ""
+    episode: str = ""
+    repeat: int = 0
+    perception: str = "oracle"
+    language: str = "goal"
+    preset: str = "best"
+    switches: str = ""
+    parser: str = ""
+
+    def checked(self) -> "Options":
+        """Refuses what no node would; each node checks its own parameters."""
+        if bool(self.alfred) != bool(self.episode):
+            raise BadInput("an ALFRED episode needs both --alfred DIR and --episode SPLIT/TASK/TRIAL")
+        if self.episode and self.sentence:
+            raise BadInput("an episode has its own sentence; give a sentence or an episode, not both")
+        if not self.episode and (self.language != "goal" or self.repeat):
+            raise BadInput("--language and --repeat apply only to an ALFRED episode; leave them out")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise BadInput(f"the seed must be from 0 to {MAX_SEED}")
+        known_name(self.sim, SIMULATORS, "simulator")
+        return replace(self, perception=self.perception.lower(), language=self.language.lower())
+
+
+class NodeSpec(NamedTuple):
+    name: str
+    module: str
+    parameters: dict[str, str | int]
+
+
+def nodes(options: Options) -> list[NodeSpec]:
+    def spec(name: str, package: str, *parameters: str) -> NodeSpec:
+        return NodeSpec(name, f"{package}.node", {key: getattr(options, key) for key in parameters})
+
+    return [
+        spec("task", "disco_task", "preset", "switches", "parser"),  # first, since it is slowest to start
+        spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception"),
+        spec("perception", "disco_perception", "perception"),
+        spec("mapping", "disco_mapping", "preset", "switches"),
+        spec("control", "disco_control", "preset", "switches", "seed"),
+    ]
+
+
+def loopback_environment() -> dict[str, str]:
+    """Keeps a simulated graph off the network, where it could meet a real robot."""
+    if "fastrtps" not in os.environ.get("RMW_IMPLEMENTATION", "fastrtps"):
+        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    # With LOCALHOST, Fast DDS would still listen on every interface.
+    prefix = "FASTRTPS" if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy") else "FASTDDS"
+    return {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        f"{prefix}_DEFAULT_PROFILES_FILE": str(Path(__file__).parent / "loopback.xml"),
+    }

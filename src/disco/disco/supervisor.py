@@ -1,0 +1,69 @@
+"""Runs the graph's nodes as processes, without the `ros2` tool."""
+
+import json
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from typing import IO, Self
+
+from disco.graph import NodeSpec
+from disco_core.errors import BadInput, GraphError
+from disco_core.processes import die_with_parent
+
+_GRACE = 2.0  # seconds for the nodes to stop by themselves
+
+
+class Supervisor:
+    def __init__(self, specs: list[NodeSpec], namespace: str) -> None:
+        self.specs, self.namespace = specs, namespace
+        self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._logs: dict[str, IO[bytes]] = {}
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        for spec in self.specs:
+            # -P: a folder called like one of our packages in the user's directory must not be imported.
+            command = [sys.executable, "-P", "-m", spec.module, "--ros-args", "--disable-external-lib-logs"]
+            command += ["-r", f"__ns:={self.namespace}"]
+            for name, value in spec.parameters.items():
+                command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # JSON is YAML
+            log = self._logs[spec.name] = self._cleanup.enter_context(tempfile.TemporaryFile())
+            self.processes[spec.name] = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C reaches only us, and we stop them
+                preexec_fn=die_with_parent,
+            )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._cleanup:
+            for process in self.processes.values():
+                process.terminate()
+            deadline = time.monotonic() + _GRACE
+            for process in self.processes.values():
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(max(deadline - time.monotonic(), 0))
+                process.kill()
+                process.wait()
+
+    def check(self) -> None:
+        """Raises if a node has ended."""
+        for name, process in self.processes.items():
+            if (status := process.poll()) is None:
+                continue
+            self._logs[name].seek(0)
+            last_words = (self._logs[name].read().decode(errors="replace").strip().splitlines() or [""])[-1]
+            if status == 2:
+                raise BadInput(last_words)
+            how = (
+                f"was killed by {signal.Signals(-status).name}"
+                if status < 0
+                else f"exited with status {status}"
+            )
+            raise GraphError(f"the {name} node {how}" + (f": {last_words}" if status > 0 else ""))

@@ -1,0 +1,80 @@
+"""The control node: serves `execute_subgoal` by calling `act`, in lock step with the map."""
+
+from typing import Any
+
+from disco_interfaces.action import Act, ExecuteSubgoal
+from rclpy.action import ActionClient
+from rclpy.node import Node
+
+from disco_control.controller import Controller
+from disco_core.errors import BadInput
+from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
+from disco_core.ros import acting, sensing, topics
+from disco_core.ros.runtime import parameter, settings_of, spin
+from disco_core.ros.waiting import OneAtATime, SameStamp, Silence, Waiter, when_capable
+from disco_core.tasks import Code, SubgoalResult
+
+
+class ControlNode(Node):
+    controller: Controller
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("control", **options)
+        self.settings, self.seed = settings_of(self), parameter(self, "seed", 0, "of the random walk")
+        self._waiter = Waiter(self)
+        self._act = ActionClient(self, Act, "act")
+        self._observed = 0  # the stamp of the last observation
+        when_capable(self, self._start)
+
+    def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
+        self.controller = Controller(body, perception, self.settings, self.seed)
+        inputs = (topics.DETECTIONS, topics.DEPTH, topics.SEMANTIC_MAP, *topics.FRAME)
+        self._inputs = SameStamp(self, inputs, self._observe)
+        self._server = OneAtATime(self, ExecuteSubgoal, "execute_subgoal", self._execute)
+
+    def _observe(self, detections: Any, depth: Any, window: Any, *frame_messages: Any) -> None:
+        frame = sensing.frame_of(*frame_messages)
+        self.controller.observe(
+            Observation(
+                frame, sensing.detections_of(detections), sensing.image_of(depth), sensing.window_of(window)
+            )
+        )
+        self._observed = frame.stamp
+        self._waiter.wake()
+
+    async def _observation(self, stamp: int) -> None:
+        await self._waiter.until(lambda: self._observed >= stamp, lambda: self._inputs.missing(stamp))
+
+    async def _execute(self, handle: Any) -> ExecuteSubgoal.Result:
+        try:
+            result = await self._drive(handle)
+        except BadInput as error:
+            result = SubgoalResult(Code.REFUSED, str(error))
+        except Silence as error:
+            result = SubgoalResult(Code.STOPPED, str(error), steps=self.controller.steps)
+        return acting.subgoal_result_msg(result)
+
+    async def _drive(self, handle: Any) -> SubgoalResult:
+        controller = self.controller
+        controller.start(acting.subgoal_of(handle.request))
+        await self._observation(1)
+        while not isinstance(command := controller.next(), SubgoalResult):
+            if handle.is_cancel_requested:
+                return controller.interrupt(Code.CANCELED, "it was canceled")
+            action = await self._waiter.send(self._act, acting.command_msg(command, self._observed), "act")
+            acted = acting.act_result_of((await self._waiter.result(action.get_result_async(), "act")).result)
+            if not acted.attempted:
+                return controller.interrupt(Code.STOPPED, acted.message)
+            handle.publish_feedback(
+                ExecuteSubgoal.Feedback(phase=controller.robot.phase, steps=controller.steps)
+            )
+            await self._observation(acted.stamp)
+        return command
+
+
+def main() -> None:
+    spin(ControlNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The ROS side of the core: topics, conversions, and what every node needs."""

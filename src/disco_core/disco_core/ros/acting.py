@@ -1,0 +1,170 @@
+"""Commands, subgoals and tasks, to and from the messages of their actions."""
+
+from typing import Any
+
+import numpy as np
+from disco_interfaces import msg
+from disco_interfaces.action import Act, ExecuteSubgoal, ExecuteTask
+from disco_interfaces.srv import Judge
+
+from disco_core.commands import ActCode, ActResult, Command, Interact, Leg, Move, Tilt, Touch, Turn
+from disco_core.errors import BadInput, known_name
+from disco_core.geometry import Vector
+from disco_core.ros.sensing import image_msg, image_of, point_msg, stamp_of, time_msg
+from disco_core.tasks import (
+    Candidate,
+    Code,
+    Subgoal,
+    SubgoalResult,
+    TaskParameters,
+    TaskProgress,
+    TaskRequest,
+    TaskResult,
+    TaskType,
+    Verb,
+    Verdict,
+)
+
+_MOTIONS: dict[int, type[Move | Turn | Tilt]] = {
+    Act.Goal.MOVE: Move,
+    Act.Goal.TURN: Turn,
+    Act.Goal.TILT: Tilt,
+}
+
+
+def _vector(point: Any) -> Vector:
+    return point.x, point.y, point.z
+
+
+def command_msg(command: Command, stamp: int) -> Act.Goal:
+    """`stamp` is that of the frame which a mask covers."""
+    match command:
+        case Interact(verb, label, point, mask, held_after):
+            goal = Act.Goal(kind=Act.Goal.INTERACT, verb=verb.value, label=label, held_after=held_after)
+            goal.point, goal.mask = point_msg(point), image_msg(mask * np.uint8(255), "mono8", stamp)
+            return goal
+        case Leg(waypoints):
+            return Act.Goal(kind=Act.Goal.LEG, leg=[point_msg(waypoint) for waypoint in waypoints])
+    kind = next(kind for kind, motion in _MOTIONS.items() if isinstance(command, motion))
+    return Act.Goal(kind=kind, amount=float(command.amount))
+
+
+def command_of(goal: Act.Goal) -> Command:
+    if goal.kind in _MOTIONS:
+        return _MOTIONS[goal.kind](goal.amount)
+    if goal.kind == Act.Goal.LEG:
+        return Leg(tuple(map(_vector, goal.leg)))
+    if goal.kind != Act.Goal.INTERACT:
+        raise BadInput(f"there is no kind of action {goal.kind}")
+    mask = goal.mask
+    if mask.encoding != "mono8" or mask.step < mask.width or len(mask.data) != mask.height * mask.step:
+        raise BadInput("an interaction needs a whole mono8 mask")
+    verb = Touch(known_name(goal.verb, Touch, "verb"))
+    return Interact(verb, goal.label, _vector(goal.point), image_of(mask) > 0, goal.held_after)
+
+
+def act_result_msg(result: ActResult) -> Act.Result:
+    return Act.Result(error_code=int(result.code), error_msg=result.message, stamp=time_msg(result.stamp))
+
+
+def act_result_of(message: Act.Result) -> ActResult:
+    return ActResult(ActCode(message.error_code), message.error_msg, stamp_of(message.stamp))
+
+
+def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
+    return ExecuteSubgoal.Goal(
+        verb=subgoal.verb.value,
+        candidates=[
+            msg.Candidate(label=c.label, weight=float(c.weight), known=c.known) for c in subgoal.candidates
+        ],
+        point=[point_msg(subgoal.point)] if subgoal.point else [],
+        use_instances=list(subgoal.use_instances),
+        avoid_instances=list(subgoal.avoid_instances),
+        needed_later=list(subgoal.needed_later),
+    )
+
+
+def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
+    return Subgoal(
+        Verb(known_name(goal.verb, Verb, "verb")),
+        tuple(Candidate(c.label, c.weight, c.known) for c in goal.candidates),
+        next(map(_vector, goal.point), None),
+        tuple(goal.use_instances),
+        tuple(goal.avoid_instances),
+        tuple(goal.needed_later),
+    )
+
+
+def subgoal_result_msg(result: SubgoalResult) -> ExecuteSubgoal.Result:
+    return ExecuteSubgoal.Result(
+        error_code=int(result.code),
+        error_msg=result.message,
+        instance=result.instance,
+        label=result.label,
+        steps=result.steps,
+        map_stamp=time_msg(result.map_stamp),
+    )
+
+
+def subgoal_result_of(m: ExecuteSubgoal.Result) -> SubgoalResult:
+    return SubgoalResult(Code(m.error_code), m.error_msg, m.instance, m.label, m.steps, stamp_of(m.map_stamp))
+
+
+def parameters_msg(parameters: TaskParameters | None) -> msg.TaskParameters:
+    if parameters is None:
+        return msg.TaskParameters()
+    return msg.TaskParameters(**{**vars(parameters), "task_type": parameters.task_type.value})
+
+
+def parameters_of(m: msg.TaskParameters) -> TaskParameters | None:
+    if not m.task_type:
+        return None
+    task_type = TaskType(known_name(m.task_type, TaskType, "task_type"))
+    return TaskParameters(task_type, m.object_target, m.parent_target, m.mrecep_target, m.object_sliced)
+
+
+def request_msg(request: TaskRequest) -> ExecuteTask.Goal:
+    return ExecuteTask.Goal(
+        sentence=request.sentence,
+        step_sentences=list(request.step_sentences),
+        parameters=parameters_msg(request.parameters),
+        best_guess=request.best_guess,
+    )
+
+
+def request_of(goal: ExecuteTask.Goal) -> TaskRequest:
+    return TaskRequest(
+        goal.sentence, tuple(goal.step_sentences), parameters_of(goal.parameters), goal.best_guess
+    )
+
+
+def progress_msg(progress: TaskProgress) -> ExecuteTask.Feedback:
+    return ExecuteTask.Feedback(**{**vars(progress), "subgoals": list(progress.subgoals)})
+
+
+def progress_of(m: ExecuteTask.Feedback) -> TaskProgress:
+    return TaskProgress(tuple(m.subgoals), m.current, m.phase, m.steps)
+
+
+def task_result_msg(result: TaskResult) -> ExecuteTask.Result:
+    return ExecuteTask.Result(
+        error_code=int(result.code),
+        error_msg=result.message,
+        parameters=parameters_msg(result.parameters),
+        subgoals=list(result.subgoals),
+        steps=result.steps,
+    )
+
+
+def task_result_of(m: ExecuteTask.Result) -> TaskResult:
+    return TaskResult(
+        Code(m.error_code), m.error_msg, parameters_of(m.parameters), tuple(m.subgoals), m.steps
+    )
+
+
+def verdict_msg(verdict: Verdict) -> Judge.Response:
+    return Judge.Response(**{**vars(verdict), "actions": list(verdict.actions)}, success=verdict.success)
+
+
+def verdict_of(m: Judge.Response) -> Verdict:
+    return Verdict(m.conditions_met, m.conditions, m.failures, tuple(m.actions))

@@ -1,0 +1,51 @@
+"""How a node starts, takes its parameters and stops."""
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from threadpoolctl import threadpool_limits
+
+from disco_core.errors import BadInput
+from disco_core.settings import PRESETS, Settings, make_settings
+
+T = TypeVar("T")
+
+
+def parameter(node: Node, name: str, default: T, description: str) -> T:
+    descriptor = ParameterDescriptor(description=description, read_only=True)
+    return node.declare_parameter(name, default, descriptor).value
+
+
+def settings_of(node: Node) -> Settings:
+    preset = parameter(node, "preset", "best", " or ".join(PRESETS))
+    switches = parameter(node, "switches", "", "NAME=VALUE, with commas between; they override the preset")
+    return make_settings(preset, switches)
+
+
+def spin(make_node: Callable[[], Node]) -> None:
+    """Runs a node until it is interrupted. Bad input ends it with one line and status 2."""
+    # rclpy's own handlers can tear the context down under a running callback.
+    stop: list[Any] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.append(True))
+    rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    try:
+        node = make_node()
+        threadpool_limits(1)  # the nodes take turns, so spare threads would only spin against each other
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        while not stop:
+            executor.spin_once(timeout_sec=0.1)
+        executor.shutdown()
+        node.destroy_node()
+    except BadInput as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    finally:
+        rclpy.try_shutdown()

@@ -1,0 +1,211 @@
+"""Records of what is sensed, to and from messages.
+
+Every scalar is cast: rclpy silently corrupts a NumPy number, or an int in a float field.
+"""
+
+import array
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from cv_bridge import CvBridge
+from disco_interfaces import msg
+from geometry_msgs.msg import Point, Quaternion, TransformStamped, Vector3
+from nav_msgs.msg import OccupancyGrid, Odometry
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+from disco_core.geometry import CELL, Array, Intrinsics, Pose, Transform
+from disco_core.records import (
+    POINT,
+    BodyCapabilities,
+    BodyState,
+    Detection,
+    Detections,
+    Frame,
+    MapWindow,
+    Outcome,
+    PerceptionCapabilities,
+    SemanticPoints,
+)
+from disco_core.ros.topics import BASE_FRAME, CAMERA_FRAME, MAP_FRAME, ODOM_FRAME
+from disco_core.vocabulary import Affordance
+
+_BRIDGE = CvBridge()
+_POINT_FIELDS = {
+    "x": "FLOAT32",
+    "y": "FLOAT32",
+    "z": "FLOAT32",
+    "rgb": "FLOAT32",
+    "label": "UINT16",
+    "affordances": "UINT16",
+}
+
+
+def time_msg(stamp: int) -> Time:
+    return Time(sec=stamp // 10**9, nanosec=stamp % 10**9)
+
+
+def stamp_of(time: Time) -> int:
+    return time.sec * 10**9 + time.nanosec
+
+
+def header(stamp: int, frame_id: str) -> Header:
+    return Header(stamp=time_msg(stamp), frame_id=frame_id)
+
+
+def _packed(values: Array, code: str = "B") -> Any:
+    """A hundred times quicker to assign than an ndarray."""
+    return array.array(code, values.tobytes())
+
+
+def _floats(kind: Any, values: Any) -> Any:
+    return kind(**dict(zip("xyzw", map(float, values), strict=False)))
+
+
+def point_msg(point: Any) -> Point:
+    return _floats(Point, point)
+
+
+def image_msg(image: Array, encoding: str, stamp: int) -> Image:
+    message = _BRIDGE.cv2_to_imgmsg(image, encoding)
+    message.header = header(stamp, CAMERA_FRAME)
+    return message
+
+
+def image_of(message: Image) -> Array:
+    return _BRIDGE.imgmsg_to_cv2(message)
+
+
+def frame_msgs(frame: Frame) -> tuple[Image, CameraInfo, TFMessage, msg.BodyState]:
+    """In the order of `topics.FRAME`."""
+    width, height, fx, fy, cx, cy = frame.intrinsics
+    info = CameraInfo(header=header(frame.stamp, CAMERA_FRAME), width=width, height=height)
+    info.distortion_model, info.d, info.r = "plumb_bob", [0.0] * 5, np.eye(3).ravel()
+    projection = np.array([[fx, 0, cx, 0], [0, fy, cy, 0], [0, 0, 1, 0]], float)
+    info.k, info.p = projection[:, :3].ravel(), projection.ravel()
+    tf = TFMessage()
+    for parent, child, transform in (
+        (MAP_FRAME, ODOM_FRAME, Transform.of_pose(Pose())),
+        (ODOM_FRAME, BASE_FRAME, frame.base),
+        (BASE_FRAME, CAMERA_FRAME, frame.mount),
+    ):
+        link = TransformStamped(header=header(frame.stamp, parent), child_frame_id=child)
+        link.transform.translation = _floats(Vector3, transform.translation)
+        link.transform.rotation = _floats(Quaternion, transform.rotation)
+        tf.transforms.append(link)
+    state = msg.BodyState(
+        header=header(frame.stamp, BASE_FRAME),
+        outcome=int(frame.body.outcome),
+        held=frame.body.held,
+        pitch=float(frame.body.pitch),
+    )
+    return image_msg(frame.color, "rgb8", frame.stamp), info, tf, state
+
+
+def frame_of(color: Image, info: CameraInfo, tf: TFMessage, state: msg.BodyState) -> Frame:
+    links = {}
+    for link in tf.transforms:
+        t, q = link.transform.translation, link.transform.rotation
+        links[link.child_frame_id] = Transform((t.x, t.y, t.z), (q.x, q.y, q.z, q.w))
+    return Frame(
+        stamp_of(color.header.stamp),
+        image_of(color),
+        Intrinsics(info.width, info.height, *(float(info.k[index]) for index in (0, 4, 2, 5))),
+        links[BASE_FRAME],
+        links[color.header.frame_id],
+        BodyState(Outcome(state.outcome), state.held, state.pitch),
+    )
+
+
+def odometry_msg(frame: Frame) -> Odometry:
+    message = Odometry(header=header(frame.stamp, ODOM_FRAME), child_frame_id=BASE_FRAME)
+    message.pose.pose.position = point_msg(frame.base.translation)
+    message.pose.pose.orientation = _floats(Quaternion, frame.base.rotation)
+    return message
+
+
+def body_capabilities_msg(body: BodyCapabilities) -> msg.BodyCapabilities:
+    return msg.BodyCapabilities(**{**vars(body), "pitches": list(body.pitches)})
+
+
+def body_capabilities_of(m: msg.BodyCapabilities) -> BodyCapabilities:
+    return BodyCapabilities(m.body, m.move_step, m.turn_step, tuple(m.pitches), m.legs, m.reach, m.radius)
+
+
+def perception_capabilities_msg(perception: PerceptionCapabilities) -> msg.PerceptionCapabilities:
+    source, labels, affordances = astuple(perception)
+    return msg.PerceptionCapabilities(source=source, labels=list(labels), affordances=list(affordances))
+
+
+def perception_capabilities_of(m: msg.PerceptionCapabilities) -> PerceptionCapabilities:
+    return PerceptionCapabilities(m.source, tuple(m.labels), tuple(m.affordances))
+
+
+def detections_msg(detections: Detections, stamp: int) -> msg.Detections:
+    return msg.Detections(
+        header=header(stamp, CAMERA_FRAME),
+        detections=[
+            msg.Detection(label=item.label, score=float(item.score), affordances=sorted(item.affordances))
+            for item in detections.items
+        ],
+        masks=image_msg(detections.masks, "16UC1", stamp),
+    )
+
+
+def detections_of(message: msg.Detections) -> Detections:
+    items = tuple(
+        Detection(item.label, item.score, frozenset(item.affordances)) for item in message.detections
+    )
+    return Detections(items, image_of(message.masks))
+
+
+def points_msg(cloud: SemanticPoints) -> PointCloud2:
+    assert POINT.fields
+    fields = [
+        PointField(name=name, offset=POINT.fields[name][1], datatype=getattr(PointField, kind), count=1)
+        for name, kind in _POINT_FIELDS.items()
+    ]
+    message = PointCloud2(
+        header=header(cloud.stamp, MAP_FRAME), height=1, width=len(cloud.points), fields=fields
+    )
+    message.point_step, message.row_step, message.is_dense = POINT.itemsize, cloud.points.nbytes, True
+    message.data = _packed(cloud.points.view(np.uint8))
+    return message
+
+
+def points_of(message: PointCloud2) -> SemanticPoints:
+    return SemanticPoints(stamp_of(message.header.stamp), np.frombuffer(message.data, POINT))
+
+
+def window_msg(window: MapWindow) -> msg.SemanticMap:
+    message = msg.SemanticMap(
+        header=header(window.stamp, MAP_FRAME), resolution=CELL, queries=list(window.queries)
+    )
+    message.first_i, message.first_j = window.first
+    message.size_i, message.size_j = window.seen.shape
+    message.probabilities, message.seen = _packed(window.probabilities, "f"), _packed(window.seen)
+    return message
+
+
+def window_of(message: msg.SemanticMap) -> MapWindow:
+    shape = (message.size_i, message.size_j)
+    return MapWindow(
+        stamp_of(message.header.stamp),
+        (message.first_i, message.first_j),
+        tuple(message.queries),
+        np.frombuffer(message.probabilities, np.float32).reshape(*shape, len(message.queries)),
+        np.frombuffer(message.seen, bool).reshape(shape),
+    )
+
+
+def occupancy_msg(window: MapWindow) -> OccupancyGrid:
+    """The navigable query in Nav2's values: -1 unknown, 0 free, 100 occupied."""
+    navigable = window.probabilities[..., window.queries.index(Affordance.NAVIGATE)]
+    message = OccupancyGrid(header=header(window.stamp, MAP_FRAME))
+    message.info.resolution, (message.info.width, message.info.height) = CELL, window.seen.shape
+    message.info.origin.position = point_msg((np.array(window.first) - 0.5) * CELL)
+    message.data = _packed(np.where(window.seen, 100 * (navigable <= 0.5), -1).astype(np.int8).T, "b")
+    return message

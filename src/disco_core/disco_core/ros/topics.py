@@ -1,0 +1,60 @@
+"""Every topic's name and type. Names are relative, so that a namespace gives a second robot."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from disco_interfaces import msg
+from nav_msgs.msg import OccupancyGrid, Odometry
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from tf2_msgs.msg import TFMessage
+
+MAP_FRAME = "map"
+ODOM_FRAME = "odom"
+BASE_FRAME = "base_link"
+CAMERA_FRAME = "camera_color_optical_frame"
+
+
+class Topic(NamedTuple):
+    name: str
+    type: Any
+    depth: int = 1
+
+    @property
+    def qos(self) -> QoSProfile:
+        """In lock step a lost frame stalls the loop, and the first is sent before anyone listens."""
+        return QoSProfile(
+            depth=self.depth,
+            reliability=ReliabilityPolicy.RELIABLE,
+            durability=DurabilityPolicy.TRANSIENT_LOCAL,
+        )
+
+    def publisher(self, node: Node) -> Any:
+        return node.create_publisher(self.type, self.name, self.qos)
+
+    def subscribe(self, node: Node, callback: Callable[[Any], None]) -> None:
+        node.create_subscription(self.type, self.name, callback, self.qos)
+
+
+COLOR = Topic("camera/color/image_raw", Image)
+CAMERA_INFO = Topic("camera/color/camera_info", CameraInfo)
+TF = Topic("tf", TFMessage)
+ODOM = Topic("odom", Odometry)
+BODY_STATE = Topic("body_state", msg.BodyState)
+BODY_CAPABILITIES = Topic("body_capabilities", msg.BodyCapabilities)
+
+ORACLE_DEPTH = Topic("oracle/depth", Image)
+ORACLE_DETECTIONS = Topic("oracle/detections", msg.Detections)
+ORACLE_AFFORDANCES = Topic("oracle/affordances", Image)
+
+PERCEPTION_CAPABILITIES = Topic("perception/capabilities", msg.PerceptionCapabilities)
+POINTS = Topic("perception/points", PointCloud2)
+DETECTIONS = Topic("perception/detections", msg.Detections)
+DEPTH = Topic("perception/depth", Image)
+
+MAP = Topic("map", OccupancyGrid)
+SEMANTIC_MAP = Topic("semantic_map", msg.SemanticMap)
+
+FRAME = (COLOR, CAMERA_INFO, TF, BODY_STATE)
+ORACLE = (ORACLE_DEPTH, ORACLE_DETECTIONS, ORACLE_AFFORDANCES)

@@ -1,0 +1,131 @@
+"""`disco eval`."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from threadpoolctl import threadpool_limits
+
+from disco_core.errors import known_name
+from disco_core.settings import PRESETS, Settings, make_settings
+from disco_core.tasks import TaskType
+from disco_lab.evaluation.episode import CAUSES, Job, run_episode
+from disco_lab.evaluation.metrics import rate, scores
+from disco_lab.evaluation.results import Record, ResultFolder
+from disco_lab.evaluation.selection import Selection
+from disco_lab.workers import Crash, Workers
+from disco_perception.models import ORACLE, SOURCES
+from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.alfred.goals import condition_count
+from disco_sim_bridge.alfred.requests import LANGUAGES, request_for
+from disco_task.language import SHIPPED_PARSER, Reading
+from disco_task.planner import understand
+
+if TYPE_CHECKING:
+    from disco_task.parser import Parser
+
+_CRASHED = {"success": False, "claimed": False, "conditions_met": 0, "steps": 0, "cause": "other"}
+
+
+@dataclass(frozen=True)
+class Agent:
+    perception: str
+    language: str
+    preset: str
+    settings: Settings
+    parser: str
+
+    @staticmethod
+    def of(perception: str, language: str, preset: str, switches: str = "", parser: str = "") -> "Agent":
+        """From what a user typed."""
+        return Agent(
+            known_name(perception, SOURCES, "perception"),
+            known_name(language, LANGUAGES, "language"),
+            known_name(preset, PRESETS, "preset"),
+            make_settings(preset, switches),
+            parser,
+        )
+
+    def describe(self) -> Record:
+        weights = b"" if self.language == ORACLE else Path(self.parser or SHIPPED_PARSER).read_bytes()
+        return {
+            "perception": self.perception,
+            "language": self.language,
+            "oracles": [door for door in ("perception", "language") if getattr(self, door) == ORACLE],
+            "preset": self.preset,
+            **self.settings.model_dump(),
+            "parser": hashlib.sha256(weights).hexdigest()[:16] if weights else None,
+        }
+
+
+@cache
+def _parser(file: str) -> "Parser":
+    from disco_task.parser import Parser  # torch takes seconds to import, and oracle language needs none
+
+    return Parser.load(file)
+
+
+def _summarise(records: Sequence[Record], timings: Sequence[Record]) -> Record:
+    by_type = {kind.value: [record for record in records if record["task_type"] == kind] for kind in TaskType}
+    causes, misread = Counter(r["cause"] for r in records), sum(r.get("misread_outcomes", 0) for r in records)
+    steps = sum(record["steps"] for record in records)
+    return {
+        **scores(records),
+        "ms_per_step": round(
+            1000 * sum(t["seconds"] for t in timings) / max(sum(t["steps"] for t in timings), 1), 2
+        ),
+        "crashes": sum("traceback" in record for record in records),
+        "steps": steps,
+        "causes": {cause: causes[cause] for cause in CAUSES},
+        "false_claims": sum(record["claimed"] and not record["success"] for record in records),
+        "misread_outcomes": misread,
+        "first_parse_right": rate([record["first_parse"] == record["truth"] for record in records]),
+        "by_task_type": {kind: scores(group) for kind, group in by_type.items() if group},
+    }
+
+
+def evaluate(
+    root: Path,
+    selection: Selection,
+    agent: Agent,
+    out: Path,
+    workers: Workers,
+    on_progress: Callable[[float], None],
+) -> dict[str, Any]:
+    alfred = Alfred(root.resolve())
+
+    def read(sentence: str, steps: Sequence[str]) -> Reading:
+        return _parser(agent.parser).read(sentence, steps)
+
+    with ResultFolder(
+        out, "eval", {**asdict(selection), **agent.describe()}, selection.choose(alfred)
+    ) as folder:
+        jobs, facts = [], {}
+        if agent.language != ORACLE and folder.pending:
+            _parser(agent.parser)
+        with threadpool_limits(1):  # as in the task node
+            for episode in folder.pending:
+                trajectory = alfred.trajectory(*episode)
+                request = request_for(trajectory, episode.repeat, agent.language)
+                reading = understand(request, read)
+                jobs.append(Job(alfred, episode, reading, agent.perception, agent.settings, selection.seed))
+                facts[episode] = {
+                    "task_type": trajectory.parameters.task_type,
+                    "room": episode.room,
+                    "sentence": request.sentence,
+                    "truth": asdict(trajectory.parameters),
+                    "first_parse": asdict(reading.parameters),
+                    "conditions": condition_count(trajectory.parameters),
+                    "expert_steps": len(trajectory.steps),
+                }
+        for job, result in workers.map(run_episode, jobs):
+            if isinstance(result, Crash):
+                record, timing = {**_CRASHED, **result._asdict()}, None
+            else:
+                record, timing = result[0], {"seconds": round(result[1], 4), "steps": result[0]["steps"]}
+            on_progress(folder.add(job.episode, {**facts[job.episode], **record}, timing))
+        return folder.finish(_summarise(folder.records, list(folder.timings.values())))

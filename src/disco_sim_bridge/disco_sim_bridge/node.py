@@ -1,0 +1,90 @@
+"""The simulator bridge: serves `act`, and publishes the frame that follows each action."""
+
+from typing import Any
+
+from disco_interfaces.action import Act
+from disco_interfaces.srv import Judge
+from rclpy.action import ActionServer
+from rclpy.node import Node
+
+from disco_core.commands import ActCode, ActResult
+from disco_core.errors import BadInput
+from disco_core.ros import acting, sensing, topics
+from disco_core.ros.runtime import parameter, spin
+from disco_sim_bridge.alfred.goals import Goal
+from disco_sim_bridge.body import SimulatedBody
+from disco_sim_bridge.oracle import ground_truth
+from disco_sim_bridge.world import open_world
+
+_RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of steps
+
+
+class BridgeNode(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("bridge", **options)
+        self.world = open_world(
+            parameter(self, "home", "kitchen", "a shipped home's name, or a YAML file"),
+            parameter(self, "seed", 0, "places a home's small objects"),
+            parameter(self, "alfred", "", "ALFRED's folder; with `episode`, it takes the place of the home"),
+            parameter(self, "episode", "", "SPLIT/TASK/TRIAL"),
+        )
+        has_oracle = (
+            parameter(self, "perception", "oracle", "oracle/* is published only for `oracle`") == "oracle"
+        )
+        self._last_stamp = 0
+        self.body = SimulatedBody(self.world.simulator, self._next_stamp)
+        self._frame = [topic.publisher(self) for topic in topics.FRAME]
+        self._oracle = [topic.publisher(self) for topic in topics.ORACLE if has_oracle]
+        self._odometry = topics.ODOM.publisher(self)
+        topics.BODY_CAPABILITIES.publisher(self).publish(
+            sensing.body_capabilities_msg(self.body.capabilities)
+        )
+        self._publish()
+        self._server = ActionServer(self, Act, "act", self._act, result_timeout=_RESULT_LIFE)
+        self.create_service(Judge, "judge", self._judge)
+
+    def _next_stamp(self) -> int:
+        self._last_stamp = max(self._last_stamp + 1, self.get_clock().now().nanoseconds)
+        return self._last_stamp
+
+    def _publish(self) -> None:
+        frame = self.body.frame
+        messages = list(sensing.frame_msgs(frame))
+        if self._oracle:
+            truth = ground_truth(self.world.simulator)
+            messages.append(sensing.image_msg(truth.depth, "32FC1", frame.stamp))
+            messages.append(sensing.detections_msg(truth.detections, frame.stamp))
+            messages.append(sensing.image_msg(truth.affordances, "16UC1", frame.stamp))
+        for publisher, message in zip(self._frame + self._oracle, messages, strict=True):
+            publisher.publish(message)
+        self._odometry.publish(sensing.odometry_msg(frame))
+
+    def _act(self, handle: Any) -> Act.Result:
+        try:
+            result = self.body.act(acting.command_of(handle.request))
+        except BadInput as error:
+            result = ActResult(ActCode.UNSUPPORTED, str(error), self.body.frame.stamp)
+        if result.attempted:
+            self._publish()
+        (handle.abort if result.code else handle.succeed)()
+        return acting.act_result_msg(result)
+
+    def _judge(self, request: Judge.Request, _: Judge.Response) -> Judge.Response:
+        try:
+            if self.world.trajectory:
+                goal = Goal.of(self.world.trajectory)
+            elif parameters := acting.parameters_of(request.goal):
+                goal = Goal(parameters)
+            else:
+                raise BadInput("a home has no goal of its own; give the task's parameters")
+        except BadInput as error:
+            return Judge.Response(error_msg=str(error))
+        return acting.verdict_msg(self.body.referee.verdict(goal))
+
+
+def main() -> None:
+    spin(BridgeNode)
+
+
+if __name__ == "__main__":
+    main()

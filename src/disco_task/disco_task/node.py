@@ -1,0 +1,86 @@
+"""The task node: serves `execute_task` by sending subgoals to control."""
+
+import math
+from typing import Any
+
+from disco_interfaces.action import ExecuteSubgoal, ExecuteTask
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.task import Future
+
+from disco_core.errors import BadInput
+from disco_core.records import BodyCapabilities, PerceptionCapabilities
+from disco_core.ros import acting
+from disco_core.ros.runtime import parameter, settings_of, spin
+from disco_core.ros.waiting import OneAtATime, Silence, Waiter, when_capable
+from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
+from disco_task.parser import Parser
+from disco_task.planner import Plan, understand
+
+_CONTROL = "execute_subgoal"
+
+
+class TaskNode(Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("task", **options)
+        self.settings = settings_of(self)
+        weights = parameter(self, "parser", "", "a file from `disco train parser`; empty for the shipped one")
+        self.parser = Parser.load(weights)
+        self._waiter = Waiter(self)
+        self._control = ActionClient(self, ExecuteSubgoal, _CONTROL)
+        when_capable(self, self._start)
+
+    def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
+        self.body, self.perception = body, perception
+        self._server = OneAtATime(self, ExecuteTask, "execute_task", self._execute)
+        self.get_logger().info("ready for goals on execute_task")
+
+    async def _execute(self, handle: Any) -> ExecuteTask.Result:
+        try:
+            reading = understand(acting.request_of(handle.request), self.parser.read)
+            plan = Plan(reading, self.body, self.perception, self.settings)
+        except BadInput as error:
+            return acting.task_result_msg(TaskResult(Code.REFUSED, str(error)))
+        while isinstance(step := plan.next(), Subgoal):
+            handle.publish_feedback(acting.progress_msg(plan.progress()))
+            try:
+                plan.report(await self._delegate(step, plan, handle))
+            except Silence as error:
+                plan.report(SubgoalResult(Code.STOPPED, str(error)))
+        return acting.task_result_msg(step)
+
+    async def _delegate(self, subgoal: Subgoal, plan: Plan, handle: Any) -> SubgoalResult:
+        if handle.is_cancel_requested:
+            return SubgoalResult(Code.CANCELED, "it was canceled")
+
+        def relay(message: Any) -> None:
+            if not outcome.done():
+                handle.publish_feedback(
+                    acting.progress_msg(plan.progress(message.feedback.phase, message.feedback.steps))
+                )
+
+        outcome = Future()
+        action = await self._waiter.send(
+            self._control, acting.subgoal_msg(subgoal), _CONTROL, feedback_callback=relay
+        )
+        outcome = action.get_result_async()
+        outcome.add_done_callback(self._waiter.wake)
+        # A subgoal may take any time: control gives up by itself when its inputs fall silent.
+        await self._waiter.until(
+            lambda: outcome.done() or handle.is_cancel_requested or not self._control.server_is_ready(),
+            lambda: _CONTROL,
+            math.inf,
+        )
+        if not outcome.done():
+            if not handle.is_cancel_requested:
+                raise Silence("the control node has gone")
+            action.cancel_goal_async()
+        return acting.subgoal_result_of((await self._waiter.result(outcome, _CONTROL)).result)
+
+
+def main() -> None:
+    spin(TaskNode)
+
+
+if __name__ == "__main__":
+    main()
