@@ -24,8 +24,8 @@ def travel(
     for _ in range(MAX_TRAVEL):
         routes, choices = robot.routes, choose()
         totals = np.where(routes.costs <= within, routes.costs + choices.penalties, np.inf)
-        for state in tried:
-            i, j, heading = routes.index(state)
+        for earlier in tried:
+            i, j, heading = routes.index(earlier)
             totals[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2, heading] += (
                 4  # its neighbours see much the same
             )

@@ -1,4 +1,4 @@
-"""Carries out subgoals. It does no I/O: a node or a plain loop feeds it observations and takes its commands."""
+"""Carries out subgoals. It does no I/O: a node or a plain loop observes for it and acts for it."""
 
 from collections import Counter
 from dataclasses import replace
@@ -81,11 +81,15 @@ class Controller:
         result = yield from (
             self._go_to_point(subgoal.point) if subgoal.point else self._find_and_act(subgoal)
         )
-        # What was put in an open container may be wanted straight back, as a carrier is.
-        is_wanted_back = result.label in subgoal.needed_later[:1] and subgoal.verb == Verb.PUT
-        if not (is_wanted_back and robot.instances.opened and robot.instances.opened.label != result.label):
+        if not self._is_needed_open(subgoal, result):
             yield from close_up(robot)
         return result
+
+    def _is_needed_open(self, subgoal: Subgoal, result: SubgoalResult) -> bool:
+        """Whether the next thing to fetch is in the open container, as a carrier is once it has been filled."""
+        instances = self.robot.instances
+        is_inside = any(it.inside is instances.opened for it in instances.of(*subgoal.needed_later[:1]))
+        return result.code == Code.NONE and subgoal.verb == Verb.PUT and is_inside
 
     def _go_to_point(self, point: Vector) -> Behaviour[SubgoalResult]:
         def there() -> Choices:

@@ -13,6 +13,8 @@ from disco_core.vocabulary import Affordance
 SAMPLES = 24  # points kept from one sighting
 MAX_POINTS = 60
 SLACK = 0.03  # metres by which boxes are grown before they are compared
+DRAWER_TRAVEL = 0.36
+_INSIDE = 0.55  # metres behind the front of a container
 _SAME = 0.3  # of the smaller box
 
 
@@ -131,6 +133,14 @@ class Instances:
         if instance in self.by_label[instance.label]:
             self.by_label[instance.label].remove(instance)
         self.in_view.pop(instance, None)
+
+    def hold_open(self, container: Instance, heading: Array) -> None:
+        """`heading` is the way that the robot faces it."""
+        ahead = np.append(heading, 0)
+        front = container.box.copy()
+        front[:, ahead != 0] = container.box[int(ahead.sum() < 0), ahead != 0]
+        corners = np.concatenate([container.box, front + ahead * _INSIDE, front - ahead * DRAWER_TRAVEL])
+        container.open_extent, self.opened = np.array([corners.min(axis=0), corners.max(axis=0)]), container
 
     def put_down(self, instance: Instance, receptacle: Instance) -> None:
         """It takes the identity of the first new thing of its class that is seen there."""

@@ -13,7 +13,7 @@ import numpy as np
 from disco_control.coverage import DOWNWARD, Coverage
 from disco_control.instances import Instance, Instances
 from disco_control.map_view import MapView
-from disco_control.routes import AHEAD, LEFT, Routes, State
+from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
 from disco_core.geometry import Array, cell_of
@@ -40,18 +40,17 @@ class Robot:
         self.carried: Instance | None = None
         self.phase = ""
         self._routes: Routes | None = None
-        self._putting_on: Instance | None = None
+        self._touching: tuple[Touch, Instance] | None = None
+        self._failed_tilts: set[tuple[State, int, int, str]] = set()
 
     def observe(self, observation: Observation) -> None:
         self.latest, self._routes = observation, None
         pose = observation.frame.base.pose
         i, j = cell_of(np.array(pose[:2])).tolist()
         self.state = State(i, j, round(pose.yaw / (math.pi / 2)) % 4)
-        if self._putting_on and self.carried and self.worked:
-            self.instances.put_down(self.carried, self._putting_on)
-        self._putting_on = None
-        if not observation.frame.body.held:
-            self.carried = None
+        if self._touching and self.worked:
+            self._remember(*self._touching)  # first, since this frame already shows the change
+        self._touching = None
         self.map.update(observation.window)
         self.terrain.visited(self.state)
         self.coverage.looked(self.state, self.pitch)
@@ -84,9 +83,12 @@ class Robot:
         pitches = np.array(self.body.pitches)
         wanted = int(np.abs(pitches - pitch).argmin())
         while (now := int(np.abs(pitches - self.pitch).argmin())) != wanted:
-            yield Tilt(float(pitches[now + (1 if wanted > now else -1)] - pitches[now]))
-            if not self.worked:
+            beside = now + (1 if wanted > now else -1)
+            if (self.state, now, beside, self.held) in self._failed_tilts:
                 return False
+            yield Tilt(float(pitches[beside] - pitches[now]))
+            if not self.worked:
+                self._failed_tilts.add((self.state, now, beside, self.held))
         return True
 
     def make(self, motion: int) -> Behaviour[None]:
@@ -125,11 +127,25 @@ class Robot:
         x, y, z = sighting.points[
             np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()
         ].tolist()
-        self._putting_on = target if verb == Touch.PUT else None
-        yield Interact(
-            verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after
-        )
-        if self.worked and verb in (Touch.PICK_UP, Touch.SLICE):
-            self.instances.forget(target)
-            self.carried = target if verb == Touch.PICK_UP else self.carried
+        self._touching = verb, target
+        try:
+            yield Interact(
+                verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after
+            )
+        finally:
+            self._touching = None
         return self.worked
+
+    def _remember(self, verb: Touch, target: Instance) -> None:
+        match verb:
+            case Touch.PICK_UP:
+                self.instances.forget(target)
+                self.carried = target
+            case Touch.SLICE:
+                self.instances.forget(target)
+            case Touch.PUT if self.carried:
+                self.instances.put_down(self.carried, target)
+                self.carried = None
+            case Touch.OPEN:
+                self.instances.hold_open(target, HEADINGS[self.state.heading])
+                self.terrain.door_opened()

@@ -61,7 +61,7 @@ class Routes:
 
     @staticmethod
     def search(first: Cell, entry: Array, barred: Array, start: State) -> "Routes":
-        """`entry` is the cost of moving into each cell, 1 for a free one; `barred` is [i, j, heading, motion]."""
+        """`entry` is the cost of each cell, 1 for a free one; `barred` is [i, j, heading, motion]."""
         costs, motions = _search(entry, barred, start.i - first[0], start.j - first[1], start.heading)
         return Routes(first, costs, motions, entry == 1)
 

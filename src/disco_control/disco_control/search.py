@@ -1,4 +1,4 @@
-"""Looking for what has not been seen. These run until nothing is left to try; the caller stops them sooner."""
+"""Looking for what has not been seen. These run until nothing is left to try, unless stopped."""
 
 import numpy as np
 from scipy import ndimage
@@ -15,8 +15,8 @@ _POTS = {"Glassbottle", "Kettle", "Pan", "Pot", "WineBottle"}
 _SMALL = {"CD", "CellPhone", "CreditCard", "KeyChain", "Watch"}
 _TOOLS = {"ButterKnife", "Fork", "Knife", "Ladle", "Pen", "Pencil", "RemoteControl", "Spatula", "Spoon"}
 _STORES = {
-    "Book", "Candle", "Cloth", "DishSponge", "HandTowel", "Newspaper", "PepperShaker", "SaltShaker", "SoapBar",
-    "SoapBottle", "SprayBottle", "TissueBox", "ToiletPaper",
+    "Book", "Candle", "Cloth", "DishSponge", "HandTowel", "Newspaper", "PepperShaker", "SaltShaker",
+    "SoapBar", "SoapBottle", "SprayBottle", "TissueBox", "ToiletPaper",
 }  # fmt: skip
 # What each container may hold, and how many steps of walking it is worth to try it before the others.
 KEPT_IN = {
@@ -34,6 +34,8 @@ def look_around(robot: Robot, pitch: float = DOWNWARD) -> Behaviour[None]:
     yield from robot.tilt_to(pitch)
     for _ in range(3):
         yield from robot.make(LEFT)
+        if not robot.worked:
+            return
 
 
 def _walk_to(robot: Robot, goal: State) -> Behaviour[None]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from disco_control.instances import Instance
+from disco_control.instances import DRAWER_TRAVEL, Instance
 from disco_control.robot import Robot
 from disco_control.routes import HEADINGS, State
 from disco_core.commands import Touch
@@ -15,7 +15,6 @@ from disco_core.geometry import CELL, Array
 NEAR = 1.0  # metres: where the paper's coarse control ends
 REACH_MARGIN = 0.12
 _FRAME_MARGIN = 0.88  # of the field of view
-_DRAWER_TRAVEL = 0.36
 _HELD_HIDES = 0.2  # the image below this slope is partly covered by what is held
 
 
@@ -73,7 +72,7 @@ def _door_penalties(robot: Robot, target: Instance, places: Array) -> Array:
     gap, aside = offsets @ HEADINGS.T - along / 2, np.abs(offsets @ HEADINGS[:, ::-1].T)
     room = robot.body.radius + 0.05
     if target.label == "Drawer":
-        clear = (gap > _DRAWER_TRAVEL + room) | (aside > across / 2 + room)
+        clear = (gap > DRAWER_TRAVEL + room) | (aside > across / 2 + room)
     else:
         clear = (gap > across + room) | (aside < across / 2 - room)
     beside = np.maximum(aside - across / 4, 0)

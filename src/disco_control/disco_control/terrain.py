@@ -35,7 +35,7 @@ class Terrain:
         cell = self._proven.window(state[:2], (1, 1))
         cell[:] = cell[0, 0] or _BLOCKED
 
-    def door_opening(self) -> None:
+    def door_opened(self) -> None:
         first, shape = self.view.extent.padded(0)
         self._free_before_door = first, self.view.layer(Affordance.NAVIGATE, first, shape) > 0.5
 

@@ -13,18 +13,26 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     map_model: Literal["differentiable", "cell"] = Field(
-        "differentiable", description="cell: plain yes-or-no cells"
+        default="differentiable", description="cell: plain yes-or-no cells"
     )
-    gradient_steps: int = Field(10, ge=1, le=100, description="on the map, for each frame")
-    navigation_affordance: bool = Field(True, description="off: free space comes from the heights of points")
-    interaction_affordance: bool = Field(True, description="off: targets come from their class alone")
-    coarse_control: bool = Field(True, description="off: no paths are planned to a target")
-    fine_control: bool = Field(True, description="off: interact from wherever coarse control ends")
-    search: Literal["coverage", "random"] = Field("coverage", description="how to look for what is unseen")
-    search_containers: bool = Field(True, description="open likely containers when a search finds nothing")
-    targets: Literal["instances", "map"] = Field("instances", description="map: only its likeliest cell")
-    plan_to_stance: bool = Field(True, description="off: go to within 1 m first, then adjust")
-    rival_readings: bool = Field(True, description="keep other likely classes for each word in mind")
+    gradient_steps: int = Field(default=10, ge=1, le=100, description="on the map, for each frame")
+    navigation_affordance: bool = Field(
+        default=True, description="off: free space comes from the heights of points"
+    )
+    interaction_affordance: bool = Field(default=True, description="off: targets come from their class alone")
+    coarse_control: bool = Field(default=True, description="off: no paths are planned to a target")
+    fine_control: bool = Field(default=True, description="off: interact from wherever coarse control ends")
+    search: Literal["coverage", "random"] = Field(
+        default="coverage", description="how to look for what is unseen"
+    )
+    search_containers: bool = Field(
+        default=True, description="open likely containers when a search finds nothing"
+    )
+    targets: Literal["instances", "map"] = Field(
+        default="instances", description="map: only its likeliest cell"
+    )
+    plan_to_stance: bool = Field(default=True, description="off: go to within 1 m first, then adjust")
+    rival_readings: bool = Field(default=True, description="keep other likely classes for each word in mind")
 
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -1,4 +1,4 @@
-"""The whole graph in one process, with no ROS: the same objects, called in the order that the nodes call them."""
+"""The whole graph in one process, with no ROS: the same objects, called as the nodes call them."""
 
 from collections.abc import Callable
 

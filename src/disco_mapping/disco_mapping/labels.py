@@ -40,7 +40,7 @@ def _cells(points: Array) -> tuple[Array, Array]:
 
 @njit(cache=True)
 def _count(points: Array, cells: Array, bounds: Array, classes: int, affordances: int) -> Array:
-    """[i, j, 0] counts all points; the rest count each query's. Neighbours mostly agree, so runs are added whole."""
+    """[i, j, 0] counts all points, and the rest each query's. Runs of like points are added whole."""
     shape = np.maximum(bounds[1] - bounds[0] + 1, 0)
     counts = np.zeros((shape[0], shape[1], 1 + classes + affordances), np.int32)
     start = 0

@@ -60,7 +60,8 @@ class Mapper:
         patches, count = ndimage.label((layer > 0.5) & window.seen, np.ones((3, 3)))
         peaks = ndimage.maximum_position(layer, patches, range(1, count + 1)) if count else []
         found = [
-            Place(query, *(np.add(peak, window.first) * CELL).tolist(), float(layer[peak])) for peak in peaks
+            Place(query, (i + window.first[0]) * CELL, (j + window.first[1]) * CELL, float(layer[i, j]))
+            for i, j in np.array(peaks).tolist()
         ]
         return sorted(found, key=lambda place: -place.probability)
 

@@ -13,9 +13,9 @@ MAX_SENTENCE = 500  # characters; ALFRED's longest goal has 164
 MAX_STEP_SENTENCES = 50
 
 PARENTS = (
-    "ArmChair", "BathtubBasin", "Bed", "Cabinet", "Cart", "CoffeeMachine", "CoffeeTable", "CounterTop", "Desk",
-    "DiningTable", "Drawer", "Dresser", "Fridge", "GarbageCan", "Microwave", "Ottoman", "Safe", "Shelf",
-    "SideTable", "SinkBasin", "Sofa", "StoveBurner", "Toilet", "ToiletPaperHanger",
+    "ArmChair", "BathtubBasin", "Bed", "Cabinet", "Cart", "CoffeeMachine", "CoffeeTable", "CounterTop",
+    "Desk", "DiningTable", "Drawer", "Dresser", "Fridge", "GarbageCan", "Microwave", "Ottoman", "Safe",
+    "Shelf", "SideTable", "SinkBasin", "Sofa", "StoveBurner", "Toilet", "ToiletPaperHanger",
 )  # fmt: skip
 CARRIERS = ("Bowl", "Box", "Cup", "Mug", "Pan", "Plate", "Pot")
 OBJECTS = tuple(

@@ -9,7 +9,8 @@ from disco.cli import bench, evaluate, parse, run, train
 from disco_core.errors import BadInput, GraphError
 
 app = typer.Typer(
-    help='A household robot that follows typed instructions.\n\nExample: disco run "put a heated apple in the bin"',
+    help="A household robot that follows typed instructions.\n\n"
+    'Example: disco run "put a heated apple in the bin"',
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -41,4 +42,4 @@ def main() -> None:
     except OSError as error:
         _fail(error, 2)
     except typer.TyperException as error:
-        _fail(f"{error.format_message().rstrip('.')}; see --help", 2)  # type: ignore[attr-defined]
+        _fail(f"{error.format_message().rstrip('.')}; see --help", 2)

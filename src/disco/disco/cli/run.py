@@ -104,14 +104,12 @@ def _carry_out(
 
         def on_progress(progress: TaskProgress) -> None:
             if not started:
-                note(
-                    f"Task: {request.sentence}\nSimulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}."
-                )
-            if progress.current not in started:
-                started.add(progress.current)
-                note(
-                    f"  [{progress.current + 1}/{len(progress.subgoals)}] {progress.subgoals[progress.current]}"
-                )
+                note(f"Task: {request.sentence}")
+                note(f"Simulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}.")
+            number, count = progress.current + 1, len(progress.subgoals)
+            if number not in started:
+                started.add(number)
+                note(f"  [{number}/{count}] {progress.subgoals[progress.current]}")
             status.update(Text(f"step {progress.steps}: {progress.phase.replace('_', ' ')}"))
 
         result = client.do(request, on_progress, patience)

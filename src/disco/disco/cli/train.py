@@ -8,7 +8,8 @@ import typer
 from disco.cli.common import AlfredFolder, AsJson, progress, show
 
 app = typer.Typer(
-    help="Train one of the agent's models.\n\nExample: disco train parser --alfred ~/alfred --out parser.safetensors",
+    help="Train one of the agent's models.\n\n"
+    "Example: disco train parser --alfred ~/alfred --out parser.safetensors",
     rich_markup_mode=None,
 )
 Out = Annotated[Path, typer.Option(help="The weights file to write. Its card goes beside it, as JSON.")]

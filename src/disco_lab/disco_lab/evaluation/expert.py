@@ -10,31 +10,48 @@ from disco_sim_bridge.alfred.episode import ExpertStep
 from disco_sim_bridge.alfred.measurements import category_of, pivot_of
 from disco_sim_bridge.alfred.referee import Referee
 from disco_sim_bridge.alfred.rules import TOUCH_NAMES, Motion
-from disco_sim_bridge.embedded.simulator import SLICES, EmbeddedSimulator
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 
 VERBS = {name: verb for verb, name in TOUCH_NAMES.items()}
 
 
-def resolve(simulator: EmbeddedSimulator, thor_id: str) -> int | None:
-    """The object that a recorded id means. Ids hold positions after physics, so they match only nearly."""
-    category, things = category_of(thor_id), simulator.objects
-    if category.endswith(SLICED):
-        whole = resolve(simulator, thor_id.rpartition("|")[0])
-        number = (int(thor_id.rpartition("_")[2]) - 1) % SLICES + 1
-        name = f"{things[whole].id}|{category}_{number}" if whole is not None else ""
-        return next((index for index, thing in enumerate(things) if thing.id == name), None)
-    alike = [index for index, thing in enumerate(things) if thing.category == category]
-    return min(alike, key=lambda i: np.linalg.norm(pivot_of(things[i].id) - pivot_of(thor_id)), default=None)
+class Aim:
+    """Finds the object that a recorded id means."""
+
+    def __init__(self, simulator: EmbeddedSimulator) -> None:
+        self.simulator = simulator
+        self._slices: dict[str, int | None] = {}
+
+    def __call__(self, thor_id: str) -> int | None:
+        category, things = category_of(thor_id), self.simulator.objects
+        if not category.endswith(SLICED):  # ids hold positions after physics, so they match only nearly
+            alike = [index for index, thing in enumerate(things) if thing.category == category]
+            return min(
+                alike, key=lambda i: np.linalg.norm(pivot_of(things[i].id) - pivot_of(thor_id)), default=None
+            )
+        if thor_id not in self._slices:  # THOR's slices are not ours: take the plainest of the same whole
+            whole, instances = self(thor_id.rpartition("|")[0]), self.simulator.view.instances
+            free = [
+                index
+                for index, thing in enumerate(things)
+                if whole is not None
+                and thing.id.startswith(f"{things[whole].id}|")
+                and index not in self._slices.values()
+            ]
+            self._slices[thor_id] = max(
+                free, key=lambda i: np.count_nonzero(instances == i + 1), default=None
+            )
+        return self._slices[thor_id]
 
 
 def follow(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> Referee:
     """Takes the expert's actions, aimed by object, under every rule."""
-    referee = Referee(simulator)
+    referee, aim = Referee(simulator), Aim(simulator)
     for step in steps:
         if referee.stop_reason:
             break
         if step.action in VERBS:
-            referee.touch(VERBS[step.action], resolve(simulator, step.target_id))
+            referee.touch(VERBS[step.action], aim(step.target_id))
         else:
             referee.move(Motion(step.action))
     return referee
@@ -43,13 +60,14 @@ def follow(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> Referee
 def before_each_touch(
     simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]
 ) -> Iterator[tuple[ExpertStep, Touch, int | None]]:
-    """Forces every action through, so that the state stays the true one, and pauses before each interaction."""
+    """Pauses before each interaction. Every action is forced through, so the state stays the true one."""
+    aim = Aim(simulator)
     for step in steps:
         if step.action not in VERBS:
             pose, pitch = simulator.destination(Motion(step.action))
             simulator.teleport(pose, round(pitch))
             continue
-        target = resolve(simulator, step.target_id)
+        target = aim(step.target_id)
         yield step, VERBS[step.action], target
         if target is not None:
             simulator.apply(VERBS[step.action], target)

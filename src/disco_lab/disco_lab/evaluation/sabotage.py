@@ -7,7 +7,7 @@ import numpy as np
 
 from disco_core.geometry import Pose
 from disco_core.tasks import TaskType
-from disco_lab.evaluation.expert import before_each_touch, resolve
+from disco_lab.evaluation.expert import Aim, before_each_touch
 from disco_sim_bridge.alfred.episode import ExpertStep
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.alfred.measurements import category_of
@@ -28,18 +28,18 @@ def without_needed_step(steps: Sequence[ExpertStep], goal: Goal) -> list[ExpertS
     if goal.parameters.task_type in _NEEDED:
         action, category = _NEEDED[goal.parameters.task_type]
         return [step for step in steps if not (step.action == action and category in step.target_id)]
-    last_put = max(index for index, step in enumerate(steps) if step.action == "PutObject")
-    return [*steps[:last_put], *steps[last_put + 1 :]]
+    last = max(index for index, step in enumerate(steps) if step.action in ("PutObject", "SliceObject"))
+    return [*steps[:last], *steps[last + 1 :]]
 
 
 def with_wrong_object(
     simulator: EmbeddedSimulator, steps: Sequence[ExpertStep], goal: Goal
 ) -> tuple[EmbeddedSimulator, list[ExpertStep]]:
-    """What the expert fetches becomes another class, in the same place, so that every action can still work."""
+    """What the expert fetches becomes another class in the same place, so every action can still work."""
     target = goal.parameters.object_target
     impostor = "Tomato" if target != "Tomato" else "Apple"
     ids = {step.object_id for step in steps if category_of(step.object_id) == target}
-    for index in {resolve(simulator, thor_id) for thor_id in ids} - {None}:
+    for index in set(map(Aim(simulator), ids)) - {None}:
         assert index is not None
         thing = simulator.objects[index]
         thing.id, thing.category = thing.id.replace(target, impostor), impostor
@@ -53,7 +53,7 @@ def with_wrong_object(
 
 
 def refusals_from_afar(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> list[bool]:
-    """For each interaction that works where the expert stood: whether it is refused from 2 m, though in view."""
+    """For each interaction that works from nearby: whether it is refused from 2 m, though in view."""
     refused = []
     for _, verb, target in before_each_touch(simulator, steps):
         if target is None or simulator.touch_problem(verb, target):

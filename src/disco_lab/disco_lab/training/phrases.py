@@ -70,8 +70,8 @@ NAMES = {
 }
 
 POLITE = _lines(
-    """please {} | {} please | {}, thanks | could you {}? | can you please {} | robot, {} | I want you to {} |
-    would you mind, {} | hey, {}! | I'd like you to {} | don't forget to {}"""
+    """please {} | {} please | {}, thanks | could you {}? | can you please {} | robot, {} |
+    I want you to {} | would you mind, {} | hey, {}! | I'd like you to {} | don't forget to {}"""
 )
 NEGATIONS = _lines(
     """don't {} | do not {} | never {} | dont {} | please don't {} | you must not {} | you shouldn't {} |
@@ -80,32 +80,38 @@ NEGATIONS = _lines(
 JOINS = _lines("{} and {} | {}, then {} | {} and then {} | {}. After that, {} | first {}, next {} | {}. {}")
 SINGLE_STEPS = _lines(
     """go to the {} | find my {} | open the {} | close the {} | pick up the {} | turn on the {} |
-    turn off the {} | where is the {}? | walk to the {} | bring me a {} | grab the {} | slice the {} | {} | the {}"""
+    turn off the {} | where is the {}? | walk to the {} | bring me a {} | grab the {} | slice the {} |
+    {} | the {}"""
 )
 OTHER_DEEDS = _lines(
-    """eat the {} | break the {} | buy a {} | paint the {} blue | repair the {} | order a new {} | sell my {} |
-    count the {}s | set fire to the {} | draw a {} | how much is a {}? | I like the {} | throw the {} at me |
-    is the {} clean? | the {} is broken | weigh the {} | kick the {} | who took my {}? | dust the {}"""
+    """eat the {} | break the {} | buy a {} | paint the {} blue | repair the {} | order a new {} |
+    sell my {} | count the {}s | set fire to the {} | draw a {} | how much is a {}? | I like the {} |
+    throw the {} at me | is the {} clean? | the {} is broken | weigh the {} | kick the {} |
+    who took my {}? | dust the {}"""
 )
 OTHER_REQUESTS = _lines(
-    """order a pizza | what time is it? | tell me a joke | play some music | call my mother | hello | hi there |
-    thank you | how are you today? | what is the weather like | book a flight to Rome | write a poem | yes | no |
-    walk the dog | feed the cat | mow the lawn | do my homework | sing a song | send an email | set a timer |
-    vacuum the floor | do the laundry | make the bed | lock the front door | drive me to work | fly to the moon |
-    iron my shirt | make me a sandwich | dance | stop | help | do something | test | good morning | pay the bills |
-    the quick brown fox jumps over the lazy dog | lorem ipsum dolor sit amet | what is two plus two | goodbye |
-    who won the game last night | translate this into French | it is raining outside | I am hungry | put it there |
-    water the garden | take a photo | clean the house | open the window | solve world hunger | put the | 12345"""
+    """order a pizza | what time is it? | tell me a joke | play some music | call my mother | hello |
+    hi there | thank you | how are you today? | what is the weather like | book a flight to Rome |
+    write a poem | yes | no | walk the dog | feed the cat | mow the lawn | do my homework |
+    sing a song | send an email | set a timer | vacuum the floor | do the laundry | make the bed |
+    lock the front door | drive me to work | fly to the moon | iron my shirt | make me a sandwich |
+    dance | stop | help | do something | test | good morning | pay the bills |
+    the quick brown fox jumps over the lazy dog | lorem ipsum dolor sit amet | what is two plus two |
+    goodbye | who won the game last night | translate this into French | it is raining outside |
+    I am hungry | put it there | water the garden | take a photo | clean the house | open the window |
+    solve world hunger | put the | 12345"""
 )
 UNKNOWN_THINGS = _lines(
-    """elephant | zebra | tiger | cat | dog | baby | horse | hamster | goldfish | dragon | unicorn | spider | banana |
-    orange | carrot | onion | cheese | pizza | steak | lemon | grapes | cucumber | cake | cookie | rice | yoghurt |
-    shoe | sock | hat | jacket | umbrella | wallet | backpack | glove | scarf | guitar | piano | violin | drum |
-    hammer | screwdriver | drill | ladder | scissors | stapler | toothbrush | razor | comb | hair dryer | pill |
-    bicycle | car | truck | rocket | boat | skateboard | camera | headphones | charger | printer | battery | doll |
-    teddy bear | brick | rock | tree | flower | moon | cloud | coin | passport | gun | sword | broom | toaster"""
+    """elephant | zebra | tiger | cat | dog | baby | horse | hamster | goldfish | dragon | unicorn |
+    spider | banana | orange | carrot | onion | cheese | pizza | steak | lemon | grapes | cucumber |
+    cake | cookie | rice | yoghurt | shoe | sock | hat | jacket | umbrella | wallet | backpack |
+    glove | scarf | guitar | piano | violin | drum | hammer | screwdriver | drill | ladder | scissors |
+    stapler | toothbrush | razor | comb | hair dryer | pill | bicycle | car | truck | rocket | boat |
+    skateboard | camera | headphones | charger | printer | battery | doll | teddy bear | brick | rock |
+    tree | flower | moon | cloud | coin | passport | gun | sword | broom | toaster"""
 )
 UNKNOWN_PLACES = _lines(
-    """garage | garden | attic | car | dishwasher | washing machine | mailbox | swimming pool | fireplace | balcony |
-    roof | backpack | piano | aquarium | ocean | volcano | spaceship | basement | stairs | suitcase | pocket | floor"""
+    """garage | garden | attic | car | dishwasher | washing machine | mailbox | swimming pool |
+    fireplace | balcony | roof | backpack | piano | aquarium | ocean | volcano | spaceship | basement |
+    stairs | suitcase | pocket | floor"""
 )

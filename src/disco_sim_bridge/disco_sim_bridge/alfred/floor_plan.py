@@ -18,7 +18,7 @@ from disco_sim_bridge.embedded.thing import Thing
 PIXEL = 0.025  # metres
 _SURELY_FREE = BODY_RADIUS + PIXEL
 _LIKELY_FREE = _SURELY_FREE + CELL
-_JUST_BLOCKED = 0.1
+_LOOSE = ("Chair", "Faucet", "Stool", "ShowerGlass", "ShowerCurtain")  # often moved, or loosely measured
 
 
 class FloorPlan:
@@ -47,11 +47,17 @@ class FloorPlan:
         xs, ys = (self.origin[axis] + PIXEL * np.arange(self.shape[axis] + 1) for axis in range(2))
         return list(merge_cells(mask[..., None].copy(), xs, ys, np.array([-1.0, top])))
 
-    def must_clear(self, prisms: Array) -> Array:
-        """The layout's places, and those beside them that these prisms only just block: boxes are generous."""
-        blocked = clearances(between(prisms, *BODY_HEIGHTS), self.beside)
+    def must_clear(self, thing: Thing) -> Array:
+        """The layout's places, and those beside them that it only just blocks: boxes are generous."""
+        gaps = clearances(between(thing.solids["prism"], *BODY_HEIGHTS), self.beside)
+        if thing.category in _LOOSE:
+            doubt = 0.15
+        elif thing.cuts or thing.category == "Fridge":  # a guessed outline, or a box around long handles
+            doubt = 0.11
+        else:
+            doubt = 0.02 if thing.encloses or thing.category in ("Sink", "SinkBasin") else 0.06
         return np.concatenate(
-            [self.reachable, self.beside[(blocked > _JUST_BLOCKED) & (blocked < BODY_RADIUS)]]
+            [self.reachable, self.beside[(gaps > BODY_RADIUS - doubt) & (gaps < BODY_RADIUS)]]
         )
 
 
@@ -80,7 +86,7 @@ def _doorsteps(furniture: list[Thing]) -> list[Array]:
 
 
 def clear_the_floor(plan: FloorPlan, furniture: list[Thing], standing: Array) -> list[Thing]:
-    """Cuts or shrinks furniture that covers known floor. `standing` is what the furniture must still hold up."""
+    """Cuts or shrinks furniture that covers known floor. It must still hold up the `standing` boxes."""
     inserts = [t.box for t in furniture if t.encloses or t.traits & {"basin", "sits"} or t.category == "Sink"]
     held_up = plan.mask([*inserts, *(grown(box, 0.03) for box in standing)])
     held_up = _morph(held_up, cv2.MORPH_CLOSE, 0.7)
@@ -90,32 +96,32 @@ def clear_the_floor(plan: FloorPlan, furniture: list[Thing], standing: Array) ->
     for thing in furniture:
         if _clearance(thing.prism[None], plan.beside) < BODY_RADIUS:
             is_carved = thing.is_square and not thing.encloses
+            is_carved &= "portable" not in thing.traits
             is_carved &= thing.size[:2].max() > 0.9 or thing.category.startswith("Counter")
             if is_carved and _clearance(thing.prism[None], plan.reachable) < 0.1:  # it is no box
                 thing.cuts += generous
                 thing.changed()
-            places = plan.must_clear(thing.solids["prism"])
+            places = plan.must_clear(thing)
             if is_carved:
                 thing.cuts += plan.boxes(plan.mask(_squares(places, _SURELY_FREE)), BODY_HEIGHTS[1] + 0.5)
                 thing.changed()
-            elif not _shrink(thing, places) and "scenery" in thing.traits:
+            elif not _give_way(thing, places) and "scenery" in thing.traits:
                 continue
         kept.append(thing)
     return kept
 
 
-def _shrink(thing: Thing, places: Array) -> bool:
-    """Moves its sides in, a little at a time; says whether a body then fits at every place."""
-    for _ in range(12):
+def _give_way(thing: Thing, places: Array) -> bool:
+    """Moves its nearest side in, a centimetre at a time; says whether a body then fits at every place."""
+    for _ in range(20):
         gaps = clearances(between(thing.solids["prism"], *BODY_HEIGHTS), places)
         if gaps.min() >= BODY_RADIUS:
             return True
-        nearest = thing.local(np.append(places[gaps.argmin()], 0))[:2]
-        axis = (np.abs(nearest) - thing.size[:2] / 2).argmax()
-        step = max(thing.size[axis] * 0.05, 0.01)
-        if thing.size[axis] > 0.15:
-            thing.size[axis] -= step
-        thing.centre -= thing.rotation[:, axis] * np.sign(nearest[axis]) * step / 2
+        nearest = thing.local(np.append(places[gaps.argmin()], thing.centre[2]))
+        axis = np.where(np.abs(thing.rotation[2]) < 0.7, np.abs(nearest) - thing.size / 2, -9).argmax()
+        narrowing = 0.01 * (thing.size[axis] > 0.3 and thing.category not in _LOOSE)
+        thing.size[axis] -= narrowing
+        thing.centre[:2] -= thing.rotation[:2, axis] * np.sign(nearest[axis]) * (0.01 - narrowing / 2)
         thing.changed()
     return False
 

@@ -56,7 +56,11 @@ def _as_in_alfred(measured: list[Measured], layout: Layout) -> list[Measured]:
         ] == "CounterTop"
         return float(_gap(around(m.corners), pivots[thor_id])) if alike else np.inf
 
-    for cost_of in (same_class, under_pivot):
+    def other_front(thor_id: str, m: Measured) -> float:
+        alike = {m.category, categories[thor_id]} == {"Cabinet", "Drawer"}
+        return float(np.linalg.norm(m.pivot - pivots[thor_id])) if alike else np.inf
+
+    for cost_of in (same_class, under_pivot, other_front):
         matched += [replace(m, id=i, category=categories[i]) for i, m in nearest_first(cost_of, SAME_PLACE)]
     for thor_id, m in nearest_first(same_class, np.inf):
         moved = pivots[thor_id] - m.pivot
@@ -106,7 +110,13 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
         local = grown(local, tuple(np.maximum(0.22 - np.ptp(local, axis=0), 0) * (0.5, 0.5, 0)))
     elif m.category == "CounterTop":
         local[0, 2] = local[1, 2] - 0.04
-    elif "Basin" in m.category:
+    elif m.category == "Desk":  # some are measured by their top alone
+        local[0, 2] = min(local[0, 2], local[1, 2] - 0.75)
+    elif m.category == "Faucet":  # and some taps with their pipes
+        local = np.clip(local, m.pivot @ rotation - 0.35, m.pivot @ rotation + 0.45)
+    elif m.category == "BathtubBasin":
+        local = grown(local, (0.06, 0.06, 0.0))
+    elif m.category == "SinkBasin":
         local = grown(local, (0.035, 0.035, 0.0))
     elif m.category == "Cabinet":
         local[0, 0] = min(local[0, 0], local[1, 0] - 0.25)  # some are measured by their door alone
@@ -152,6 +162,8 @@ def fixed_things(room: tuple[Measured, ...], layout: Layout, reachable: Array, s
         else:
             rotation = _QUARTERS[nearest_quarter % 4]
         thing = _thing(m, rotation, style)
+        if {"hung", "scenery"} <= traits and thing.size[:2].min() > 0.45:
+            continue  # it hangs on a slanting wall, so its box is mostly air
         if "door" in traits:
             _hang_door(thing, m.pivot, stance)
         things.append(thing)

@@ -1,7 +1,5 @@
 """An ALFRED episode's room as a scene for the embedded simulator."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from disco_core.geometry import Pose
@@ -11,8 +9,10 @@ from disco_sim_bridge.alfred.episode import Setup
 from disco_sim_bridge.alfred.floor_plan import FloorPlan, clear_the_floor, open_space
 from disco_sim_bridge.alfred.furniture import fixed_things
 from disco_sim_bridge.alfred.measurements import from_thor, measured_room
-from disco_sim_bridge.alfred.portables import find_levels, portable_things, settle
+from disco_sim_bridge.alfred.portables import portable_things
+from disco_sim_bridge.alfred.resting import find_holders, settle
 from disco_sim_bridge.embedded.carve import around
+from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.joinery import add_bodies, fit_together, shell
 from disco_sim_bridge.embedded.looks import Style
 from disco_sim_bridge.embedded.scene import Scene
@@ -36,13 +36,17 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     floor = np.array([0, 0, start.y - _AGENT_HEIGHT])
     for thing in (*furniture, *portables):
         thing.centre -= floor
-    standing = find_levels(
-        furniture, portables, tuple(replace(m, corners=m.corners - floor) for m in measured)
-    )
+    small = [
+        m
+        for m in measured
+        if m.category in catalogue() and catalogue()[m.category].traits & {"portable", "sits"}
+    ]
+    standing = find_holders(furniture, portables, np.array([around(m.corners) - floor for m in small]))
 
     furniture = add_bodies(furniture, style)
     plan = FloorPlan(reachable, furniture + portables)
     furniture = clear_the_floor(plan, furniture, standing)
+    clear_the_floor(plan, [thing for thing in portables if thing.parent is None], standing)
     fit_together(furniture)
     settle(portables, furniture)
     ground = next(m for m in measured if m.category == "Floor")

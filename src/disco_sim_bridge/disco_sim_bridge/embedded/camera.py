@@ -25,7 +25,7 @@ def _noise(width: int, height: int) -> Array:
 
 def _lights(scene: Scene, camera: Array) -> Array:
     lights = np.append(scene.light, np.zeros(4, np.float32))
-    lamps = [thing for thing in scene.things if thing.is_on and thing.category in LAMPS]
+    lamps = [thing for thing in scene.things if thing.is_on and thing.category in (*LAMPS, "Microwave")]
     if lamps:
         nearest = min(lamps, key=lambda lamp: float(np.linalg.norm(lamp.centre - camera[:3, 3])))
         lights[8:] = *(nearest.centre + nearest.rotation[:, 2] * nearest.size[2] * 0.3), 0.25

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from enum import Enum
 
-from disco_core.geometry import Array
+import numpy as np
+
+from disco_core.geometry import Array, Vector
 from disco_sim_bridge.embedded.solids import WALL, Form, Part, tray
 
 _GAP = 0.004  # around a door, so that neighbours look separate
 _DOOR = 0.02
+RACK_GAP = 0.034
 
 Patch = tuple[str, tuple[float, float, float, float, float]]
 
@@ -41,7 +44,7 @@ def drawer(size: Array, variant: int, is_open: bool) -> Iterator[Part]:
 
 
 def _facing(category: str, variant: int, width: float, z: float, is_on: bool) -> Iterator[Patch]:
-    """What is on the outside of a leaf: a material, the span from the hinge, the span in height, and relief."""
+    """What is on a leaf: a material, then its span from the hinge, its span in height, and its relief."""
     edge = width - 0.035
     match category:
         case "Microwave":
@@ -61,6 +64,16 @@ def _facing(category: str, variant: int, width: float, z: float, is_on: bool) ->
             yield "metal", (edge - 0.02, edge, -grip, grip, WALL)
             if variant:
                 yield "main", (0.06, max(width - 0.08, 0.07), 0.06 - z, z - 0.06, 0.005)
+
+
+def _shelf(low: Vector, high: Vector, material: str, category: str) -> Iterator[Part]:
+    if category != "Fridge":
+        yield Part(low, high, material, True)
+        return
+    # A rack: ALFRED's masks show things through the shelf above them.
+    for y in np.arange(low[1] + 0.01, high[1] - 0.01, RACK_GAP + 0.008).tolist():
+        yield Part((low[0], y, low[2]), (high[0], y + 0.008, high[2]), "metal", True)
+    yield Part((high[0] - 0.015, low[1], low[2]), high, material)
 
 
 def cupboard(
@@ -84,7 +97,9 @@ def cupboard(
         yield Part((-x, -y, z - WALL), (face, y, z))
         yield Part((-x, -y, -z), (face, y, WALL - z), lining, True)
         for level in levels:
-            yield Part((-x, WALL - y, level - 0.008), (face - 0.2 * x, y - WALL, level), lining, True)
+            yield from _shelf(
+                (-x, WALL - y, level - 0.008), (face - 0.2 * x, y - WALL, level), lining, category
+            )
     else:
         yield Part((-x, -y, -z), (face, y, z))
     if category == "Microwave":

@@ -8,6 +8,8 @@ from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.embedded.scene import BODY_HEIGHTS
 from disco_sim_bridge.embedded.thing import Thing
 
+_PLAY = 0.04  # metres; experts also open cabinets whose door, as we hang it, would just brush them
+
 
 def would_hit(thing: Thing, position: Array) -> bool:
     """Whether, once open, it would overlap a body that stands at `position` (x, y).
@@ -15,4 +17,4 @@ def would_hit(thing: Thing, position: Array) -> bool:
     Its swing does not count: ALFRED's experts open doors 1 m wide from 0.3 m away.
     """
     prisms = between(replace(thing, is_open=True).solids["prism"], *BODY_HEIGHTS)
-    return thing.encloses and bool(clearances(prisms, position[None])[0] < BODY_RADIUS)
+    return thing.encloses and bool(clearances(prisms, position[None])[0] < BODY_RADIUS - _PLAY)

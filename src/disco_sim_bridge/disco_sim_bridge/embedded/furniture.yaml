@@ -116,9 +116,9 @@ Fridge:
 GarbageCan:
   is: 32 36 46 any receptacle basin
   variants:
-    - tray 0 100 0 100 0 100 *; box -1 3 -1 101 92 100 trim; box 97 101 -1 101 92 100 trim
-    - cup 0 100 0 100 1 100 main 80/100; cyl 12 88 12 88 0 4 dark *; ring -1 101 -1 101 92 100 trim
-    - cup 0 100 0 100 1 100; cyl 4 96 4 96 0 4 dark *; ring -1 101 -1 101 0 12 dark
+    - tray 0 100 0 100 0 86 *; box -1 3 -1 101 80 87 trim; box 97 101 -1 101 80 87 trim
+    - cup 0 100 0 100 1 86 main 92/100; cyl 5 95 5 95 0 4 dark *; ring -1 101 -1 101 80 87 trim
+    - cup 0 100 0 100 1 86; cyl 2 98 2 98 0 4 dark *; ring -1 101 -1 101 0 12 dark
 HandTowelHolder:
   is: 5 17 20 metal scenery hung
   base: ring-x 40 70 0 100 0 85; ball 0 100 38 62 78 100

@@ -20,7 +20,7 @@ def camera_at(pose: Pose, pitch: float) -> Array:
 
 
 def grip(thing: Thing, pose: Pose, pitch: float) -> tuple[Array, Array]:
-    """The centre and rotation of a thing in the hand: upright, across the view, and low enough to see over."""
+    """The centre and rotation of a thing in the hand: upright, crosswise, and low enough to see over."""
     rotation = about_z(pose.yaw + (np.pi / 2 if thing.size[0] > thing.size[1] else np.pi))
     camera = camera_at(pose, pitch)
     rises = np.abs(camera[:3, 1] @ rotation) @ thing.size / 2

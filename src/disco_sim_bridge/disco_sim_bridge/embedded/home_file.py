@@ -113,9 +113,7 @@ def _check_shape(text: str) -> None:
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise yaml.MarkedYAMLError(
-                problem=f"nested over {MAX_NESTING} deep", problem_mark=event.start_mark
-            )  # type: ignore[arg-type]
+            raise yaml.YAMLError(f"it is nested over {MAX_NESTING} deep")
 
 
 def _line_of(text: str, location: tuple[int | str, ...]) -> int:
@@ -140,11 +138,10 @@ def load_home(name_or_file: str) -> Home:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadInput(f"home {path}, line {line}: {error.problem}") from error
     except yaml.YAMLError as error:
-        raise BadInput(f"home {path} is not YAML text: {str(error).splitlines()[0]}") from error
+        raise BadInput(f"home {path} cannot be read: {str(error).splitlines()[0]}") from error
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{step}: " for step in first["loc"] if isinstance(step, str))
         problem = "expected keys with values" if first["type"] == "model_type" else first["msg"]
-        raise BadInput(
-            f"home {path}, line {_line_of(text, first['loc'])}: {where}{problem.removeprefix('Value error, ')}"
-        ) from error
+        line = _line_of(text, first["loc"])
+        raise BadInput(f"home {path}, line {line}: {where}{problem.removeprefix('Value error, ')}") from error

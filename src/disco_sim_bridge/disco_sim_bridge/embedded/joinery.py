@@ -1,4 +1,4 @@
-"""Makes a list of furniture into a fitted room: bodies under counters, and holes for what is set into them."""
+"""Makes furniture into a fitted room: bodies under counters, and holes for what is set into them."""
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -90,6 +90,8 @@ def _hole(insert: Thing, host: Thing) -> Array | None:
         elif host.category == "Sink":
             hole[1, 2] = min(hole[1, 2], top - 0.2)
         return hole if hole[1, 2] > hole[0, 2] + 0.01 else None
+    if host.category == "Bed" and insert.category in ("Desk", "Dresser") and host.size[2] > 1.5:  # a loft bed
+        return swept(grown(box, (0.3, 0.3, 0.0)), up * 1.3)
     if host.category in _COUNTERS and box[0, 2] < 0.1:
         if insert.category == "Stove":
             return swept(box, up / 9)

@@ -117,22 +117,23 @@ def _material(
 class Look(dict[str, Array]):
     """One thing's variant and its materials, each drawn from the seed when it is first needed."""
 
-    def __init__(self, seed: str, palette: str, small: bool, unseen: bool) -> None:
-        self.seed, self.palette, self.small, self.unseen = seed, palette, small, unseen
-        self.variant = random.Random(seed).randrange(SEEN_VARIANTS + unseen)
+    def __init__(self, model: str, instance: str, palette: str, small: bool, unseen: bool) -> None:
+        self.model, self.palette, self.small, self.unseen = model, palette, small, unseen
+        self.variant = random.Random(model).randrange(SEEN_VARIANTS + unseen)
+        rng = random.Random(f"{model}/{instance}")
+        self.tint = rng.uniform(0.88, 1.06) * np.tile([rng.uniform(0.95, 1.05) for _ in range(3)], 2)
 
     def __missing__(self, name: str) -> Array:
-        rng = random.Random(f"{self.seed}/{name}")
+        rng = random.Random(f"{self.model}/{name}")
         scale = rng.uniform(3, 6) if self.small else rng.uniform(0.8, 1.6)
         if name in _NAMED:
-            shade, glow = _NAMED[name]
-            self[name] = _material(
-                rng, shade, "mottle", scale, 0.6 if name in ("metal", "glass") else 0.1, glow
-            )
+            (shade, glow), texture, gloss = _NAMED[name], "mottle", 0.6 if name in ("metal", "glass") else 0.1
         else:
             shades, patterns, gloss = _PALETTES[{"main": self.palette, "trim": "any"}[name]]
             texture = rng.choice([p for p in patterns if self.unseen or p not in UNSEEN_TEXTURES])
-            self[name] = _material(rng, rng.choice(shades), texture, scale, gloss, 0.0)
+            shade, glow = rng.choice(shades), 0.0
+        self[name] = _material(rng, shade, texture, scale, gloss, glow)
+        self[name][:TEXTURE] *= self.tint
         return self[name]
 
 
@@ -143,8 +144,8 @@ class Style:
     seed: str
     unseen: bool = False  # may use the variants and textures that are kept out of training
 
-    def look(self, key: str, palette: str, small: bool) -> Look:
-        return Look(f"{self.seed}/{key}", palette, small, self.unseen)
+    def look(self, model: str, instance: str, palette: str, small: bool) -> Look:
+        return Look(f"{self.seed}/{model}", instance, palette, small, self.unseen)
 
     def light(self, room: Array) -> Array:
         """The ceiling light's position, its colour, its strength, and the ambient level."""

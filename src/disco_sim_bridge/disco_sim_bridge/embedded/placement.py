@@ -6,6 +6,7 @@ import numpy as np
 
 from disco_core.geometry import Array
 from disco_sim_bridge.embedded.collide import between, clearances, collisions
+from disco_sim_bridge.embedded.containers import RACK_GAP
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.solids import (
     BOTTOM,
@@ -48,8 +49,7 @@ def _spots(surfaces: Array) -> Array:
     found = [np.empty((0, 3))]
     for prism in surfaces:
         us, vs = (
-            np.linspace(-half, half, 2 * int(half / SPACING + 0.5) + 3)[1:-1]
-            for half in prism[[HALF_U, HALF_V]]
+            np.linspace(-half, half, 2 * int(half / SPACING) + 3)[1:-1] for half in prism[[HALF_U, HALF_V]]
         )
         u, v = (grid.ravel() for grid in np.meshgrid(us, vs))
         x, y = prism[X] + u * prism[UX] - v * prism[UY], prism[Y] + u * prism[UY] + v * prism[UX]
@@ -83,7 +83,10 @@ def _on_surface(
         free = collisions(probes, between(prisms, spots[:, 2].min(), probes[:, TOP].max())) < 0
         # Its middle must be well on the surface, though its ends may stick out.
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            free &= clearances(surfaces, spots[:, :2] + min(shape[HALF_V], 0.08) * np.array([dx, dy])) <= 1e-3
+            free &= (
+                clearances(surfaces, spots[:, :2] + min(shape[HALF_V], 0.05) * np.array([dx, dy]))
+                <= RACK_GAP / 2
+            )
         centres = spots[free] + (0, 0, half_height + 0.001)
         costs = cost(centres)
         if np.isfinite(costs).any():

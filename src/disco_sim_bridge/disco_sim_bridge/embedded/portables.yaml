@@ -115,8 +115,8 @@ DishSponge:
 Egg:
   is: 5 5 7 cream
   variants:
-    - ball 0 100 0 100 0 82; ball 10 90 10 90 18 100
-    - ball 0 100 0 100 0 90; ball 18 82 18 82 35 100
+    - ball 0 100 0 100 0 88; ball 5 95 5 95 2 100
+    - ball 0 100 0 100 0 94; ball 8 92 8 92 8 100
 Footstool:
   is: 28 28 30 wood
   base: box 0 100 0 100 85 100; box 5 95 5 15 0 85; box 5 95 85 95 0 85

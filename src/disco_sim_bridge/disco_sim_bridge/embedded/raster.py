@@ -1,4 +1,4 @@
-"""Which solid each pixel sees, and how far away. A ray meets each solid in the frame where it is a unit one."""
+"""Which solid each pixel sees, and how far away. A ray meets a solid in the frame of the unit solid."""
 
 import numpy as np
 from numba import njit
@@ -8,7 +8,8 @@ from disco_sim_bridge.embedded.solids import Form
 
 NEAR = np.float32(0.03)
 FAR = np.float32(1e6)
-_ONE, _ZERO = np.float32(1), np.float32(0)
+F = np.float32
+_ONE, _ZERO = F(1), F(0)
 _FAST = {"contract", "reassoc", "arcp", "nsz", "afn"}  # rays parallel to a face need their infinities
 
 kernel = njit(cache=True, fastmath=_FAST, error_model="numpy")
@@ -40,7 +41,7 @@ def _rectangle(
 
 
 @njit(inline="always", fastmath=_FAST, error_model="numpy")
-def _meet_box(ox: float, oy: float, oz: float, dx: float, dy: float, dz: float) -> float:
+def _meet_box(ox: F, oy: F, oz: F, dx: F, dy: F, dz: F) -> F:
     rx, ry, rz = _ONE / dx, _ONE / dy, _ONE / dz
     enter = max(-ox * rx - abs(rx), -oy * ry - abs(ry), -oz * rz - abs(rz))
     leave = min(-ox * rx + abs(rx), -oy * ry + abs(ry), -oz * rz + abs(rz))
@@ -48,7 +49,7 @@ def _meet_box(ox: float, oy: float, oz: float, dx: float, dy: float, dz: float) 
 
 
 @njit(inline="always", fastmath=_FAST, error_model="numpy")
-def _meet_ball(ox: float, oy: float, oz: float, dx: float, dy: float, dz: float) -> float:
+def _meet_ball(ox: F, oy: F, oz: F, dx: F, dy: F, dz: F) -> F:
     a = dx * dx + dy * dy + dz * dz
     closest = -(ox * dx + oy * dy + oz * dz) / a
     spare = _ONE - (ox + closest * dx) ** 2 - (oy + closest * dy) ** 2 - (oz + closest * dz) ** 2
@@ -57,9 +58,7 @@ def _meet_ball(ox: float, oy: float, oz: float, dx: float, dy: float, dz: float)
 
 
 @njit(inline="always", fastmath=_FAST, error_model="numpy")
-def _meet_cone(
-    ox: float, oy: float, oz: float, dx: float, dy: float, dz: float, low: float, high: float, form: int
-) -> float:
+def _meet_cone(ox: F, oy: F, oz: F, dx: F, dy: F, dz: F, low: F, high: F, form: int) -> F:
     # Starting from the ray's closest approach keeps a pencil two metres away within float32.
     start = -(ox * dx + oy * dy + oz * dz) / (dx * dx + dy * dy + dz * dz)
     ox, oy, oz = ox + start * dx, oy + start * dy, oz + start * dz
@@ -83,7 +82,7 @@ def _meet_cone(
 
 @kernel
 def _draw(
-    form: int, low: float, high: float, ray: Array, xs: Array, y: float, depth: Array, seen: Array, index: int
+    form: int, low: F, high: F, ray: Array, xs: Array, y: F, depth: Array, seen: Array, index: int
 ) -> None:
     """One row of one solid. The loops have no branches, so that they vectorise."""
     ox, oy, oz, sx, sy, sz = ray[0, 3], ray[1, 3], ray[2, 3], ray[0, 0], ray[1, 0], ray[2, 0]

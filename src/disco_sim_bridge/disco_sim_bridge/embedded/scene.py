@@ -42,7 +42,8 @@ class Scene:
     def solids_of(self, things: list[Thing]) -> Array:
         numbers = {thing: number for number, thing in enumerate(self.things)}
         pieces = [thing.solids for thing in things]
-        solids = np.frombuffer(bytearray().join(pieces), SOLID)  # far quicker than concatenating records
+        # Far quicker than concatenating records.
+        solids = np.frombuffer(bytearray().join(piece.data for piece in pieces), SOLID)
         solids["owner"] = np.repeat([numbers[thing] for thing in things], [len(piece) for piece in pieces])
         return solids
 

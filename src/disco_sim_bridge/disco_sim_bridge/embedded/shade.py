@@ -4,10 +4,9 @@ import numpy as np
 
 from disco_core.geometry import Array
 from disco_sim_bridge.embedded.looks import GLOSS, GLOW, REPEATS_PER_METRE, TEXTURE, TEXTURE_SIZE
-from disco_sim_bridge.embedded.raster import kernel
+from disco_sim_bridge.embedded.raster import F, kernel
 from disco_sim_bridge.embedded.solids import Form
 
-F = np.float32
 # Rows of the buffer that holds one line of pixels between the passes.
 _NX, _NY, _NZ, _RED, _GREEN, _BLUE, _GLOSS, _GLOW = range(8)
 

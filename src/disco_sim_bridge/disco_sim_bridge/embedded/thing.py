@@ -35,10 +35,10 @@ class Thing:
     def make(
         id: str, category: str, centre: Array, rotation: Array, size: Array, style: Style, model: str = ""
     ) -> "Thing":
-        """Things of one model look alike, and so does all the joinery of a room."""
+        """Things of one model differ only in tint, and so does all the joinery of a room."""
         entry = catalogue()[category]
         key = "joinery" if entry.palette == "joinery" else model or category
-        look = style.look(key, entry.palette, small="portable" in entry.traits)
+        look = style.look(key, id, entry.palette, small="portable" in entry.traits)
         size = np.maximum(size, 0.004)  # a card must stay clear of the table under it
         return Thing(
             id, category, np.array(centre, float), rotation, size, look, is_open="lid" in entry.traits
