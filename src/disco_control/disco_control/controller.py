@@ -86,7 +86,7 @@ class Controller:
         return result
 
     def _is_needed_open(self, subgoal: Subgoal, result: SubgoalResult) -> bool:
-        """Whether the next thing to fetch is in the open container, as a carrier is once it has been filled."""
+        """Whether the next thing to fetch is in the open container, as a carrier just filled may be."""
         instances = self.robot.instances
         is_inside = any(it.inside is instances.opened for it in instances.of(*subgoal.needed_later[:1]))
         return result.code == Code.NONE and subgoal.verb == Verb.PUT and is_inside

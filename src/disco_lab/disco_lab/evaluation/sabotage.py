@@ -28,8 +28,10 @@ def without_needed_step(steps: Sequence[ExpertStep], goal: Goal) -> list[ExpertS
     if goal.parameters.task_type in _NEEDED:
         action, category = _NEEDED[goal.parameters.task_type]
         return [step for step in steps if not (step.action == action and category in step.target_id)]
-    last = max(index for index, step in enumerate(steps) if step.action in ("PutObject", "SliceObject"))
-    return [*steps[:last], *steps[last + 1 :]]
+    if goal.parameters.object_sliced:  # not the put: slices may fall where they are wanted
+        return [step for step in steps if step.action != "SliceObject"]
+    last_put = max(index for index, step in enumerate(steps) if step.action == "PutObject")
+    return [*steps[:last_put], *steps[last_put + 1 :]]
 
 
 def with_wrong_object(

@@ -42,7 +42,7 @@ class Selection:
         for name, wanted in (("task_type", self.task_types), ("room", self.rooms), ("path", self.only)):
             if absent := set(wanted) - {getattr(episode, name) for episode in episodes}:
                 raise BadInput(
-                    f"no episode of {self.split} has {name} {min(map(str, absent))} and passes the other filters"
+                    f"the filters leave no {self.split} episode with {name} {min(map(str, absent))}"
                 )
             episodes = [episode for episode in episodes if not wanted or getattr(episode, name) in wanted]
         return sample(episodes, self.limit, self.seed)

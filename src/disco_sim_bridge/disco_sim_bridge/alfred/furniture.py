@@ -1,78 +1,22 @@
-"""A room's fixed things, from procthor's newer measurements reconciled with ALFRED's layout files."""
+"""A room's fixed things: their boxes, which way they face, and how their doors hang."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from disco_core.geometry import Array
 from disco_sim_bridge.alfred.dataset import Layout
-from disco_sim_bridge.alfred.measurements import Measured, category_of, from_thor, pivot_of
+from disco_sim_bridge.alfred.measurements import Measured, from_thor
+from disco_sim_bridge.alfred.versions import as_in_alfred
 from disco_sim_bridge.embedded.carve import around, grown, overlapping
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.containers import Hinge
-from disco_sim_bridge.embedded.doors import would_hit
+from disco_sim_bridge.embedded.doors import room_left
 from disco_sim_bridge.embedded.looks import Style
 from disco_sim_bridge.embedded.solids import about_z
 from disco_sim_bridge.embedded.thing import Thing
 
-SAME_PLACE = 0.3  # metres
-_TABLES = {"SideTable", "CoffeeTable", "DiningTable", "Desk", "Dresser", "TVStand", "ShelvingUnit", "Cart"}
 _QUARTERS = [about_z(quarter * np.pi / 2).round() for quarter in range(4)]
-
-
-def _gap(box: Array, points: Array) -> Array:
-    """From a box to each point, seen from above."""
-    return np.linalg.norm(
-        np.maximum(np.maximum(box[0, :2] - points[..., :2], points[..., :2] - box[1, :2]), 0), axis=-1
-    )
-
-
-def _as_in_alfred(measured: list[Measured], layout: Layout) -> list[Measured]:
-    """Gives each receptacle that ALFRED lists its id, and its class and place where those have changed."""
-    spare, matched = dict(enumerate(measured)), []
-    wanted = [thor_id for thor_id in layout.stances if category_of(thor_id) in catalogue()]
-
-    def nearest_first(cost_of: Callable[[str, Measured], float], limit: float) -> list[tuple[str, Measured]]:
-        pairs = sorted((cost_of(i, m), i, n) for i in wanted for n, m in spare.items())
-        taken = []
-        for cost, thor_id, number in pairs:
-            if cost < limit and thor_id in wanted and number in spare:
-                wanted.remove(thor_id)
-                taken.append((thor_id, spare.pop(number)))
-        return taken
-
-    pivots = {thor_id: pivot_of(thor_id) for thor_id in wanted}
-    categories = {thor_id: category_of(thor_id) for thor_id in wanted}
-
-    def same_class(thor_id: str, m: Measured) -> float:
-        return (
-            float(np.linalg.norm(m.pivot - pivots[thor_id])) if m.category == categories[thor_id] else np.inf
-        )
-
-    def under_pivot(thor_id: str, m: Measured) -> float:
-        alike = {m.category, categories[thor_id]} <= _TABLES or m.category == categories[
-            thor_id
-        ] == "CounterTop"
-        return float(_gap(around(m.corners), pivots[thor_id])) if alike else np.inf
-
-    def other_front(thor_id: str, m: Measured) -> float:
-        alike = {m.category, categories[thor_id]} == {"Cabinet", "Drawer"}
-        return float(np.linalg.norm(m.pivot - pivots[thor_id])) if alike else np.inf
-
-    for cost_of in (same_class, under_pivot, other_front):
-        matched += [replace(m, id=i, category=categories[i]) for i, m in nearest_first(cost_of, SAME_PLACE)]
-    for thor_id, m in nearest_first(same_class, np.inf):
-        moved = pivots[thor_id] - m.pivot
-        matched.append(replace(m, id=thor_id, pivot=m.pivot + moved, corners=m.corners + moved))
-    for thor_id in wanted:  # the newer room has nothing like it
-        size = np.array(catalogue()[categories[thor_id]].size)
-        yaw = about_z(np.pi - np.radians(layout.stances[thor_id][2])).round()
-        box = pivots[thor_id] + np.array([[-0.5, -0.5, 0.0], [0.5, 0.5, 1.0]]) * np.abs(yaw @ size)
-        matched.append(Measured(thor_id, categories[thor_id], "", pivots[thor_id], yaw, box, False))
-    added_later = [m for m in spare.values() if m.category not in layout.categories]
-    kept = [m for m in added_later if m.category in ("Stool", "ShelvingUnit", "Sink", "Bathtub")]
-    return [*matched, *(m for m in spare.values() if m.category in layout.categories), *kept]
 
 
 def _front(m: Measured, others: Array, reachable: Array, stance: Array | None) -> Array:
@@ -113,7 +57,10 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
     elif m.category == "Desk":  # some are measured by their top alone
         local[0, 2] = min(local[0, 2], local[1, 2] - 0.75)
     elif m.category == "Faucet":  # and some taps with their pipes
-        local = np.clip(local, m.pivot @ rotation - 0.35, m.pivot @ rotation + 0.45)
+        stem = m.pivot @ rotation
+        local = np.clip(local, stem - 0.35, stem + 0.45)
+        if local[0, 1] < stem[1] < local[1, 1]:  # a handle on one side makes the box lopsided
+            local[:, 1] = stem[1] + np.array([-1, 1]) * np.abs(local[:, 1] - stem[1]).max()
     elif m.category == "BathtubBasin":
         local = grown(local, (0.06, 0.06, 0.0))
     elif m.category == "SinkBasin":
@@ -126,23 +73,25 @@ def _thing(m: Measured, rotation: Array, style: Style) -> Thing:
 
 
 def _hang_door(thing: Thing, pivot: Array, stance: Array | None) -> None:
-    """ALFRED opened it from `stance`, so its door swings clear of there."""
-    side = thing.local(pivot)[1] / thing.size[1]
-    choices = [Hinge.RIGHT, Hinge.LEFT] if side > 0.25 else [Hinge.LEFT, Hinge.RIGHT]
-    if thing.category == "Microwave":
-        choices = [Hinge.LEFT]
-    elif thing.category == "Cabinet":
-        choices[1:] = [Hinge.BOTH, choices[1]] if abs(side) > 0.25 else [choices[1], Hinge.BOTH]
-    else:
-        choices.append(Hinge.BOTH)
-    for thing.hinge in choices:
-        if stance is None or not would_hit(thing, stance):
-            return
+    """ALFRED opened it from `stance`, so its door ends up clear of there."""
+    by_pivot = thing.local(pivot)[1] / thing.size[1] > 0.25
+    choices = [Hinge.RIGHT, Hinge.LEFT] if by_pivot else [Hinge.LEFT, Hinge.RIGHT]
+    if thing.category != "Microwave":
+        choices.insert(0 if thing.category == "Cabinet" and thing.size[1] > 0.7 else 2, Hinge.BOTH)
+    if stance is not None:
+        choices.sort(key=lambda hinge: -min(room_left(replace(thing, hinge=hinge), stance), 0.0))
+    thing.hinge = choices[0]
+
+
+def _towards_basin(tap: Measured, room: list[Measured]) -> Array:
+    basins = [m.corners.mean(axis=0) - tap.corners.mean(axis=0) for m in room if "Basin" in m.category]
+    offset = min(basins, key=lambda offset: float(np.linalg.norm(offset)), default=np.zeros(3))
+    return max(_QUARTERS, key=lambda turn: float(turn[:, 0] @ (offset + 0.08 * tap.rotation[:, 0])))
 
 
 def fixed_things(room: tuple[Measured, ...], layout: Layout, reachable: Array, style: Style) -> list[Thing]:
     known = [m for m in room if m.category in catalogue() and m.category != "Floor"]
-    measured = _as_in_alfred([m for m in known if "portable" not in catalogue()[m.category].traits], layout)
+    measured = as_in_alfred([m for m in known if "portable" not in catalogue()[m.category].traits], layout)
     cases = np.array([around(m.corners) for m in measured])
     is_case = np.array([bool(catalogue()[m.category].traits & {"door", "slides"}) for m in measured])
     things = []
@@ -157,6 +106,8 @@ def fixed_things(room: tuple[Measured, ...], layout: Layout, reachable: Array, s
         nearest_quarter = round(yaw / (np.pi / 2))
         if m.is_oriented and m.rotation[2, 2] > 0.95 and abs(yaw - nearest_quarter * np.pi / 2) > 0.06:
             rotation = about_z(yaw)
+        elif m.category == "Faucet":
+            rotation = _towards_basin(m, measured)
         elif "hung" in traits or m.category in ("Bed", "Cabinet", "Drawer", "Shelf"):
             rotation = _front(m, cases[is_case & (np.arange(len(measured)) != index)], reachable, stance)
         else:

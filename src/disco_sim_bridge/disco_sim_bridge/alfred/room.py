@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from disco_core.errors import BadInput
 from disco_core.geometry import Pose
 from disco_core.vocabulary import LAMPS
 from disco_sim_bridge.alfred.dataset import Layout
@@ -18,6 +19,7 @@ from disco_sim_bridge.embedded.looks import Style
 from disco_sim_bridge.embedded.scene import Scene
 
 UNSEEN_ROOMS = frozenset({10, 219, 308, 424, 9, 29, 215, 226, 315, 325, 404, 425})  # validation, then test
+_FARTHEST_START = 3.0  # metres from the layout
 _AGENT_HEIGHT = 0.901  # of THOR's agent origin above the floor
 
 
@@ -26,6 +28,8 @@ def build_scene(setup: Setup, layout: Layout, restyle: int = 0) -> Scene:
     style = Style(f"FloorPlan{setup.scene_num}/{restyle}", setup.scene_num in UNSEEN_ROOMS)
     measured = measured_room(setup.scene_num)
     start = setup.init_action
+    if np.linalg.norm(layout.reachable - (start.x, start.z), axis=1).min() > _FARTHEST_START:
+        raise BadInput("the episode starts outside its room; restore its file from ALFRED")
     places = np.array(
         [*layout.reachable, (start.x, start.z), *(stance[:2] for stance in layout.stances.values())]
     )

@@ -116,7 +116,7 @@ def cupboard(
         ):
             inner, outer = (_DOOR, _DOOR + relief) if relief else (0.0, _DOOR)
             if is_open:
-                xs, ys = (face + near, face + far), (side * (y - _DOOR + inner), side * (y - _DOOR + outer))
+                xs, ys = (face + near, face + far), (side * (y + inner), side * (y + outer))
             else:
                 xs, ys = (face + inner, face + outer), (side * (y - near), side * (y - far))
             yield Part((xs[0], min(ys), bottom), (xs[1], max(ys), top), material)

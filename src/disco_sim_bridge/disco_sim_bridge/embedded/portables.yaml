@@ -104,7 +104,7 @@ CreditCard:
 Cup:
   is: 10 10 14 any carrier
   variants:
-    - cup 0 100 0 100 2 100 main 68/100
+    - cup 0 100 0 100 2 100 main 68/100; cyl 15 85 15 85 0 6
     - cup 0 100 0 100 42 100 main 55/100; cyl 42 58 42 58 4 42; cyl 15 85 15 85 0 5
     - cup 0 100 0 100 2 85 main 85/97; ring 0 100 0 100 85 100 trim
 DishSponge:
@@ -225,7 +225,7 @@ Pillow:
 Plate:
   is: 24 24 2.4 pale carrier
   variants:
-    - cup 0 100 0 100 15 100 main 62/100
+    - cup 0 100 0 100 15 100 main 62/100; cyl 24 76 24 76 0 15
     - cup 6 94 6 94 15 80 main 65/100; ring 0 100 0 100 80 100 trim 88/100
     - cup 0 100 0 100 15 100 main 80/100; cyl 30 70 30 70 15 24 trim
 Plunger:

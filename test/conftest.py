@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from disco.graph import loopback_environment
+from support.tiny_alfred import write_tiny_alfred
+
+os.environ.update(
+    loopback_environment(), ROS_DOMAIN_ID=str(1 + os.getpid() % 100), ROS_PYTHON_CHECK_FIELDS="1"
+)
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--alfred", help="ALFRED's folder, for the tests that need its data")
+
+
+@pytest.fixture(scope="session")
+def alfred(request):
+    if not request.config.getoption("--alfred"):
+        pytest.skip("needs ALFRED's data: make test ALFRED=DIR")
+    return Path(request.config.getoption("--alfred"))
+
+
+@pytest.fixture(scope="session")
+def tiny_alfred(tmp_path_factory):
+    return write_tiny_alfred(tmp_path_factory.mktemp("tiny alfred"))
+
+
+@pytest.fixture(scope="session")
+def parser():
+    from disco_task.parser import Parser
+
+    return Parser.load()

@@ -1,0 +1,74 @@
+"""A running graph, as another ROS program sees it."""
+
+import pytest
+from disco_interfaces.action import Act, ExecuteTask
+from disco_interfaces.srv import GetSemanticMap, QueryMap
+from rclpy.action import ActionClient
+
+from disco.client import Client
+from disco.graph import Options, nodes
+from disco.supervisor import Supervisor
+from disco_core.ros import sensing, topics
+from disco_core.tasks import Code, TaskRequest
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = Options(home="living_room", perception="oracle")
+    with Supervisor(nodes(options), "/robot_two") as graph, Client("/robot_two", graph.check) as client:
+        yield client
+
+
+def result_of(client, future):
+    client.wait(future.done, "the graph", 60)
+    return future.result()
+
+
+def call(client, service, name, **fields):
+    caller = client.node.create_client(service, name)
+    client.wait(caller.service_is_ready, name, 60)
+    return result_of(client, caller.call_async(service.Request(**fields)))
+
+
+def test_a_task_refuses_a_second_is_canceled_and_another_follows(client):
+    rival, rivals = ActionClient(client.node, ExecuteTask, "execute_task"), []
+
+    def interfere(progress):
+        if progress.steps >= 2 and not rivals and rival.server_is_ready():
+            rivals.append(rival.send_goal_async(ExecuteTask.Goal(sentence="put a book on the sofa")))
+        elif rivals and rivals[0].done():
+            client.cancel()
+
+    canceled = client.do(TaskRequest("put a plunger on the sofa"), interfere)
+    assert not rivals[0].result().accepted
+    assert canceled.code == Code.CANCELED and canceled.steps == len(
+        client.verdict(canceled.parameters).actions
+    )
+
+    progress = []
+    done = client.do(TaskRequest("put the remote control on the sofa"), progress.append)
+    assert done.claimed and client.verdict(done.parameters).success
+    assert {report.current for report in progress} == {0, 1} and progress[-1].steps > progress[0].steps
+
+
+def test_a_late_viewer_gets_the_map_and_can_query_it(client):
+    client.do(TaskRequest("put a pillow on the ottoman"))
+    grids = []
+    topics.MAP.subscribe(client.node, grids.append)
+    client.wait(lambda: grids, "map", 60)
+    assert {-1, 0, 100} == set(grids[-1].data)
+    best = call(client, QueryMap, "query_map", query="ottoman").places[0]
+    assert (best.x, best.y) == pytest.approx((4.9 - 1.25, 1.0 - 2.0), abs=0.55)
+    assert "unknown query" in call(client, QueryMap, "query_map", query="giraffe").error_msg
+    assert sensing.window_of(call(client, GetSemanticMap, "get_semantic_map").map).seen.sum() > 100
+
+
+@pytest.mark.parametrize(
+    "goal", [Act.Goal(amount=3.0), Act.Goal(kind=9), Act.Goal(kind=Act.Goal.INTERACT, verb="put")]
+)
+def test_the_bridge_refuses_a_bad_action_and_lives(client, goal):
+    act = ActionClient(client.node, Act, "act")
+    client.wait(act.server_is_ready, "act", 60)
+    result = result_of(client, result_of(client, act.send_goal_async(goal)).get_result_async()).result
+    act.destroy()
+    assert result.error_code == Act.Result.UNSUPPORTED and result.error_msg

@@ -1,0 +1,107 @@
+"""`disco run`: five real processes, over real DDS."""
+
+import json
+import signal
+
+import psutil
+import pytest
+
+from disco_core.tasks import TaskType
+from support.commands import answer, disco, refusal, start
+from support.scenes import loop_in, shipped
+from support.tiny_alfred import path_of
+
+NODES = {"disco_sim_bridge", "disco_perception", "disco_mapping", "disco_control", "disco_task"}
+ENDLESS = "run", "put a plunger in the fridge", "--perception", "oracle", "--preset", "paper"
+
+
+def nodes_of(run):
+    """Once the robot is moving."""
+    while "[1/" not in (line := run.stderr.readline()):
+        assert line, "the run ended early"
+    return {child.cmdline()[3].removesuffix(".node"): child for child in psutil.Process(run.pid).children()}
+
+
+@pytest.mark.parametrize("preset", ["best", "paper"])
+def test_five_processes_take_the_same_actions_as_the_single_loop(parser, preset):
+    sentence = "put a heated slice of tomato in the bin"
+    run = start("run", sentence, "--seed", 3, "--preset", preset, "--perception", "oracle", "--json")
+    nodes = nodes_of(run)
+    listening = {c.laddr.ip for node in nodes.values() for c in node.net_connections("inet")}
+    report = json.loads(run.communicate()[0])
+    assert set(nodes) == NODES and listening == {"127.0.0.1"}
+    assert run.returncode == 0 and report["success"] and report["oracles"] == ["perception"]
+    assert report["parameters"]["task_type"] == TaskType.HEAT and len(report["subgoals"]) == 6
+
+    loop = loop_in(shipped("kitchen", seed=3), preset, seed=3)
+    loop.do_task(parser.read(sentence))
+    assert report["actions"] == loop.body.referee.actions and report["steps"] == len(report["actions"])
+
+
+def test_an_episode_takes_the_same_actions_as_in_evaluation(tiny_alfred, tmp_path):
+    episode = "--alfred", tiny_alfred, "--episode", path_of(2), "--perception", "oracle"
+    answer("eval", *episode, "--split", "valid_seen", "--out", tmp_path)
+    evaluated = json.loads((tmp_path / "episodes.jsonl").read_text())
+    assert answer("run", *episode)["actions"] == evaluated["actions"].split()
+
+
+def test_a_task_that_fails_exits_1_with_the_reason():
+    done = disco("run", "put an apple in the bin", "--home", "bathroom", "--perception", "oracle")
+    assert done.returncode == 1 and "apple not found" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("victim", "number", "status", "message"),
+    [
+        ("disco_mapping", signal.SIGKILL, 1, "the mapping node was killed by SIGKILL"),
+        ("disco_task", signal.SIGTERM, 1, "the task node exited"),
+        (None, signal.SIGINT, 130, "interrupted"),
+        (None, signal.SIGKILL, -signal.SIGKILL, ""),
+    ],
+)
+def test_a_death_or_ctrl_c_ends_the_run_and_leaves_no_process(victim, number, status, message):
+    run = start(*ENDLESS)
+    nodes = nodes_of(run)
+    (nodes[victim] if victim else run).send_signal(number)
+    errors = run.communicate()[1]
+    assert run.returncode == status and message in errors and "Traceback" not in errors
+    _, alive = psutil.wait_procs(nodes.values(), timeout=0 if status > 0 else 10)
+    assert not [node for node in alive if node.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", ""], "the sentence is empty"),
+        (["run", "blorp the [red]wug[/red]"], "cannot do 'blorp the [red]wug[/red]'"),
+        (["run", "put an egg in the sink", "--home", "kichen"], "did you mean 'kitchen'"),
+        (["run", "put an egg in the sink", "--home", 'no "such": café.yaml'], 'no "such": café.yaml'),
+        (["run", "put an egg in the sink", "--switches", "fine_contrl=off"], "did you mean 'fine_control'"),
+        (["run", "put an egg in the sink", "--seed", "x"], "--seed"),
+        (["run", "--alfred", "/nowhere", "--episode", "a/b/c"], "has no data/json_2.1.0"),
+        (["run", "--episode", "a/b/c"], "needs both"),
+        (["parse", ""], "the sentence is empty"),
+        (["evall"], "No such command"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(arguments, message):
+    assert message in refusal(*arguments)
+
+
+def test_parse_answers_every_line_of_a_file_as_people_save_it(tmp_path):
+    file = tmp_path / "my sentences.txt"
+    file.write_bytes("\ufeffPut a mug in the sink\r\n\r\norder a pizza\r\nput a mug in the sink".encode())
+    first, second, third = map(json.loads, disco("parse", "--file", file).stdout.splitlines())
+    assert (first["object_target"], first["parent_target"], first["mrecep_target"]) == (
+        "Mug",
+        "SinkBasin",
+        "",
+    )
+    assert "refused" in second and third["task_type"] == first["task_type"] == "pick_and_place_simple"
+
+
+@pytest.mark.parametrize(
+    "command", ["", "run", "send", "parse", "eval", "compare", "replay", "train", "bench"]
+)
+def test_every_help_has_an_example(command):
+    assert "Example: disco" in disco(*command.split(), "--help").stdout

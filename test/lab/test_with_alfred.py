@@ -1,0 +1,33 @@
+"""On train rooms only: the validation splits are for reporting."""
+
+from disco_sim_bridge.alfred.dataset import Alfred, sample
+from disco_task.parser import Parser
+from support.commands import answer
+
+
+def test_the_simulator_agrees_with_real_recordings_and_can_say_no(alfred, tmp_path):
+    summary = answer("replay", "--alfred", alfred, "--split", "train", "--limit", 60, "--out", tmp_path)
+    assert summary["crashes"] == 0
+    assert summary["masks_fixed"] >= 97 and summary["masks_movable"] >= 90 and summary["goals_met"] >= 90
+    assert summary["missing_step_refused"] == summary["wrong_object_refused"] == summary["far_refused"] == 100
+
+
+def test_real_sentences_are_carried_out_in_real_rooms(alfred, tmp_path):
+    common = "--alfred", alfred, "--perception", "oracle"
+    summary = answer("eval", *common, "--split", "tune", "--limit", 20, "--out", tmp_path)
+    assert summary["crashes"] == 0 and summary["sr"] >= 60
+    (episode,) = sample(Alfred(alfred).episodes("tune"), 1, seed=0)
+    report = answer(
+        "run", *common, "--episode", episode.path, "--repeat", episode.repeat, "--language", "oracle"
+    )
+    assert report["success"] and report["oracles"] == ["perception", "language"]
+
+
+def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp_path):
+    out = tmp_path / "parser.safetensors"
+    card = answer("train", "parser", "--alfred", alfred, "--out", out, "--limit", 500, "--epochs", 3)
+    assert card["tune"]["sentences"] == 500
+    assert (
+        Parser.load(str(out)).read("Examine a book by the light of a lamp.").parameters.task_type.name
+        == "EXAMINE"
+    )
