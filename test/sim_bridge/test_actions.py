@@ -130,7 +130,8 @@ def test_a_mask_means_the_best_overlap_that_is_not_scenery(puppet):
     [
         (TaskType.HEAT, [(OPEN, "Microwave"), (PUT, "Microwave"), (CLOSE, "Microwave"), (ON, "Microwave"),
                          (OFF, "Microwave"), (OPEN, "Microwave")], slice(3, 5)),
-        (TaskType.COOL, [(OPEN, "Fridge"), (PUT, "Fridge"), (CLOSE, "Fridge"), (OPEN, "Fridge")], slice(2, 4)),
+        (TaskType.COOL, [(OPEN, "Fridge"), (PUT, "Fridge"), (CLOSE, "Fridge"), (OPEN, "Fridge")],
+         slice(2, 4)),
         (TaskType.CLEAN, [(PUT, "SinkBasin"), (ON, "Faucet"), (OFF, "Faucet")], slice(1, 3)),
     ],
 )  # fmt: skip

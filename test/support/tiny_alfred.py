@@ -1,4 +1,4 @@
-"""A folder in ALFRED's layout with a few episodes of our own, so that its readers are tested without its data."""
+"""A few episodes of our own in ALFRED's layout, so that its readers are tested without its data."""
 
 import json
 
