@@ -83,7 +83,6 @@ class Home(_Entry):
     format: int = Field(FORMAT, ge=1, le=FORMAT)
     size: tuple[Annotated[Length, Field(ge=1)], Annotated[Length, Field(ge=1)]]
     start: Start
-    example: str = ""
     furniture: list[Furniture] = Field([], max_length=MAX_THINGS)
     objects: list[Objects] = Field([], max_length=MAX_THINGS)
 

@@ -1,4 +1,3 @@
-example: put a clean cloth in the bathtub
 size: [3.2, 3.0]
 start: {at: [1.75, 1.25], facing: north}
 furniture:

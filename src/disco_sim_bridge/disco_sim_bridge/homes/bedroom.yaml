@@ -1,4 +1,3 @@
-example: examine a book under the lamp
 size: [4.0, 4.0]
 start: {at: [2.25, 1.5], facing: west}
 furniture:

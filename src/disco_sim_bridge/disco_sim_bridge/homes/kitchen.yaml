@@ -1,4 +1,3 @@
-example: put a heated apple in the bin
 size: [4.5, 4.0]
 start: {at: [2.0, 1.75], facing: north}
 furniture:

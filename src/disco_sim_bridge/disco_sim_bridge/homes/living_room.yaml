@@ -1,4 +1,3 @@
-example: put the remote control on the sofa
 size: [5.5, 4.5]
 start: {at: [1.25, 2.0], facing: east}
 furniture:
