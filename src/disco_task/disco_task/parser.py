@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -12,22 +10,12 @@ from transformers.utils import logging as transformers_logging
 
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
-from disco_core.tasks import Candidate, TaskParameters, TaskType
 from disco_core.weights import load_weights
-from disco_task.language import CARRIERS, OBJECTS, PARENTS, SHIPPED_PARSER, SLICEABLE, Kind, Reading
+from disco_task.decoding import HEADS, decode, known_pairs
+from disco_task.language import SHIPPED_PARSER, Reading
 
 MAX_TOKENS = 256
 BATCH = 64
-RIVAL_PROBABILITY = 0.1  # a class less likely than this is never acted on
-
-HEADS: dict[str, tuple[Any, ...]] = {
-    "task_type": tuple(TaskType),
-    "object_target": OBJECTS,
-    "parent_target": PARENTS,
-    "mrecep_target": CARRIERS,
-    "object_sliced": (False, True),
-    "kind": tuple(Kind),
-}
 
 
 def as_text(sentence: str, steps: Sequence[str] = ()) -> str:
@@ -67,34 +55,9 @@ class ParserNetwork(nn.Module):
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
 
-def _decode(beliefs: dict[str, Array]) -> Reading:
-    """The likeliest parameters that make a task: only food is sliced, and only a stack has a carrier."""
-    task_type = HEADS["task_type"][beliefs["task_type"].argmax()]
-    sliceable = np.isin(OBJECTS, SLICEABLE)[:, None]
-    joint = beliefs["object_target"][:, None] * np.where(sliceable, beliefs["object_sliced"], [1.0, 0.0])
-    _, sliced = np.unravel_index(joint.argmax(), joint.shape)
-    confidence = beliefs["task_type"].max() * joint.max()
-    slots = {"object_target": joint[:, sliced]}
-    if task_type != TaskType.EXAMINE:
-        slots["parent_target"] = beliefs["parent_target"]
-    if task_type == TaskType.STACK:
-        slots["mrecep_target"] = beliefs["mrecep_target"]
-    alternatives = {}
-    for name, belief in slots.items():
-        best, *others = np.argsort(-belief, kind="stable")
-        likely = [best, *(index for index in others if belief[index] >= RIVAL_PROBABILITY)]
-        alternatives[name] = tuple(Candidate(HEADS[name][index], float(belief[index])) for index in likely)
-        confidence *= 1.0 if name == "object_target" else belief[best]
-    chosen = {name: candidates[0].label for name, candidates in alternatives.items()}
-    parameters = TaskParameters(task_type, object_sliced=bool(sliced), **chosen)
-    is_task = beliefs["kind"][0] >= 0.5
-    kind = Kind.TASK if is_task else HEADS["kind"][1 + beliefs["kind"][1:].argmax()]
-    return Reading(parameters, float(confidence), alternatives, kind)
-
-
 class Parser:
-    def __init__(self, network: ParserNetwork) -> None:
-        self.network = network
+    def __init__(self, network: ParserNetwork, known: dict[str, Array]) -> None:
+        self.network, self.known = network, known
 
     @staticmethod
     def load(file: str = "") -> "Parser":
@@ -103,12 +66,13 @@ class Parser:
         tensors, card = load_weights(path, "parser")
         network = ParserNetwork(card["base"])
         expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
+        expected |= {name: table.shape for name, table in known_pairs([]).items()}
         if expected != {name: value.shape for name, value in tensors.items()}:
             raise BadInput(
                 f"weights {path} do not fit {card['base']}; make new ones with `disco train parser`"
             )
         network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
-        return Parser(network)
+        return Parser(network, {name: tensors[name] for name in known_pairs([])})
 
     def read(self, sentence: str, steps: Sequence[str] = ()) -> Reading:
         return self.read_all([as_text(sentence, steps)])[0]
@@ -122,5 +86,5 @@ class Parser:
             batch = by_length[start : start + BATCH]
             beliefs = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
             for text, *rows in zip(batch, *beliefs, strict=True):
-                readings[text] = _decode(dict(zip(HEADS, rows, strict=True)))
+                readings[text] = decode(dict(zip(HEADS, rows, strict=True)), self.known)
         return [readings[text] for text in texts]

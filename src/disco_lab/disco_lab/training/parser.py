@@ -13,8 +13,9 @@ from torch.nn.functional import cross_entropy
 from disco_core.weights import save_weights
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.sentences import Example, ExampleMaker, Sentence
+from disco_task.decoding import HEADS, known_pairs
 from disco_task.language import Kind
-from disco_task.parser import HEADS, Parser, ParserNetwork, as_text
+from disco_task.parser import Parser, ParserNetwork, as_text
 
 _NO_LABEL = -100
 
@@ -89,12 +90,14 @@ def train_parser(
                 loss = _loss(network, batch)
             optimizer.step(loss, done)
             on_progress(done)
+    known = known_pairs(sentence.parameters for sentence in train)
     card = {
         **asdict(recipe),
         "command": "disco train parser --alfred DIR",
         "data": f"{len(train)} sentences of ALFRED's train split, and model-written variations",
         "body": "any",
-        "tune": score_parser(Parser(network), held_out),
+        "tune": score_parser(Parser(network, known), held_out),
     }
-    save_weights(out, "parser", {name: p.detach().half().cpu().numpy() for name, p in trained.items()}, card)
+    tensors = {name: value.detach().half().cpu().numpy() for name, value in trained.items()}
+    save_weights(out, "parser", tensors | known, card)
     return card
