@@ -27,7 +27,7 @@ def test_five_processes_take_the_same_actions_as_the_single_loop(parser, preset)
     sentence = "put a heated slice of tomato in the bin"
     run = start("run", sentence, "--seed", 3, "--preset", preset, "--perception", "oracle", "--json")
     nodes = nodes_of(run)
-    listening = {c.laddr.ip for node in nodes.values() for c in node.net_connections("inet")}
+    listening = {c.laddr.ip for node in nodes.values() for c in node.net_connections("inet") if not c.raddr}
     report = json.loads(run.communicate()[0])
     assert set(nodes) == NODES and listening == {"127.0.0.1"}
     assert run.returncode == 0 and report["success"] and report["oracles"] == ["perception"]

@@ -7,7 +7,7 @@ import pytest
 
 from disco_lab.workers import Crash, Workers
 from support.commands import answer, refusal, start, wait_for
-from support.ray_cluster import two_nodes
+from support.ray_cluster import busy_workers, two_nodes
 from support.tiny_alfred import path_of
 
 
@@ -87,16 +87,17 @@ def test_filters_and_the_cause_of_a_failure(tiny_alfred, tmp_path):
     file = edited / "data/json_2.1.0" / path_of(0) / "traj_data.json"
     file.write_text(file.read_text().replace("Put an apple", "Put a tomato").replace("Apple_a", "Potato_a"))
     filters = "--task-type", "pick_and_place_simple", "--room", 1, "--episode", path_of(0)
-    answer(*arguments(edited, tmp_path / "out", *filters, "--workers", 1))
-    assert [json.loads(line)["cause"] for line in lines(tmp_path / "out")] == ["language", "not_found"]
+    for language, cause in (("goal", "language"), ("oracle", "not_found")):
+        answer(*arguments(edited, tmp_path / language, *filters, "--language", language, "--workers", 1))
+        assert [json.loads(line)["cause"] for line in lines(tmp_path / language)][::2] == [cause]
     assert "room 2" in refusal(*arguments(edited, tmp_path / "none", "--room", 2, "--language", "oracle"))
 
 
 def test_ray_gives_the_same_results_though_a_worker_is_killed(tiny_alfred, reference, tmp_path):
-    with two_nodes() as cluster:
-        run = start(*arguments(tiny_alfred, tmp_path, "--ray", cluster.address))
+    with two_nodes() as address:
+        run = start(*arguments(tiny_alfred, tmp_path, "--ray", address))
         wait_for(lambda: lines(tmp_path))
-        wait_for(cluster.busy_workers)[0].send_signal(signal.SIGKILL)
+        wait_for(busy_workers)[0].send_signal(signal.SIGKILL)
         assert len(lines(tmp_path)) < 6
         assert run.wait() == 0, run.stderr.read()
     assert lines(tmp_path) == lines(reference)

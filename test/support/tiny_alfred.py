@@ -14,7 +14,7 @@ TASKS = [
     ),
     ("pick_and_place_simple", "Mug", "SinkBasin", ["Put the mug in the sink.", "Move a mug to the sink."]),
     ("pick_cool_then_place_in_recep", "Tomato", "SinkBasin", ["Put a cold tomato in the sink."]),
-    ("pick_heat_then_place_in_recep", "Mug", "CounterTop", ["Put a heated mug on the counter."]),
+    ("pick_heat_then_place_in_recep", "Apple", "Fridge", ["Put a heated apple in the fridge."]),
 ]
 
 

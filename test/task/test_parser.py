@@ -17,6 +17,9 @@ from disco_task.planner import understand
     [
         ("put a heated apple in the bin", (TaskType.HEAT, "Apple", "GarbageCan")),
         ("  PUT A HEATED\u00a0APPLE IN THE BIN, PLEASE!\r\n", (TaskType.HEAT, "Apple", "GarbageCan")),
+        ("put the mug in the cabinet", (TaskType.PLACE, "Mug", "Cabinet")),  # ALFRED would heat it first
+        ("put the apple in the fridge", (TaskType.PLACE, "Apple", "Fridge")),
+        ("put a plate in the sink", (TaskType.PLACE, "Plate", "SinkBasin")),
         ("Leave my keys on the couch", (TaskType.PLACE, "KeyChain", "Sofa")),
         ("stash both credit cards in the safe", (TaskType.PLACE_TWO, "CreditCard", "Safe")),
         ("pick up the (clock?) and turn on the lamp", (TaskType.EXAMINE, "AlarmClock")),

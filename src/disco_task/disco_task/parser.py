@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
@@ -13,6 +14,7 @@ from disco_core.geometry import Array
 from disco_core.weights import load_weights
 from disco_task.decoding import HEADS, decode, known_pairs
 from disco_task.language import SHIPPED_PARSER, Reading
+from disco_task.wording import as_worded
 
 MAX_TOKENS = 256
 BATCH = 64
@@ -29,9 +31,13 @@ class ParserNetwork(nn.Module):
         transformers_logging.set_verbosity_error()
         transformers_logging.disable_progress_bar()
         try:
-            self.tokenizer = AutoTokenizer.from_pretrained(base)
-            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32)
-        except OSError as error:
+            # Once it is here, a run needs no network and tells no one that it has started.
+            is_cached = not Path(base).is_dir() and isinstance(
+                try_to_load_from_cache(base, "model.safetensors"), str
+            )
+            self.tokenizer = AutoTokenizer.from_pretrained(base, local_files_only=is_cached)
+            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, local_files_only=is_cached)
+        except (OSError, ValueError) as error:
             raise BadInput(
                 f"cannot load the text encoder {base!r}; the first run downloads it from huggingface.co"
             ) from error
@@ -74,11 +80,12 @@ class Parser:
         network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
         return Parser(network, {name: tensors[name] for name in known_pairs([])})
 
-    def read(self, sentence: str, steps: Sequence[str] = ()) -> Reading:
-        return self.read_all([as_text(sentence, steps)])[0]
+    def read(self, sentence: str, steps: Sequence[str] = (), best_guess: bool = False) -> Reading:
+        return self.read_all([as_text(sentence, steps)], best_guess)[0]
 
     @torch.inference_mode()
-    def read_all(self, texts: Sequence[str]) -> list[Reading]:
+    def read_all(self, texts: Sequence[str], best_guess: bool = False) -> list[Reading]:
+        """`best_guess` lets it fill in what ALFRED's tasks usually have, though the words leave it out."""
         self.network.eval()
         readings = {}
         by_length = sorted(set(texts), key=lambda text: (len(text), text))  # batches need little padding
@@ -86,5 +93,6 @@ class Parser:
             batch = by_length[start : start + BATCH]
             beliefs = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
             for text, *rows in zip(batch, *beliefs, strict=True):
-                readings[text] = decode(dict(zip(HEADS, rows, strict=True)), self.known)
+                heads = dict(zip(HEADS, rows, strict=True))
+                readings[text] = decode(heads if best_guess else as_worded(text, heads), self.known)
         return [readings[text] for text in texts]

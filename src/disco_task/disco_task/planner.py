@@ -20,7 +20,7 @@ from disco_core.vocabulary import in_words
 from disco_task.language import Kind, Reading, check_sentences, checked_parameters, refusal
 from disco_task.templates import Step, steps_for
 
-Reader = Callable[[str, Sequence[str]], Reading]
+Reader = Callable[[str, Sequence[str], bool], Reading]
 
 # How likely a class that has not been seen is to be in the room, given that a rival has turned up.
 STILL_THERE = 0.5
@@ -40,7 +40,7 @@ def understand(request: TaskRequest, read: Reader) -> Reading:
     if request.parameters:
         return Reading(checked_parameters(request.parameters))
     check_sentences(request.sentence, request.step_sentences)
-    reading = read(request.sentence, request.step_sentences)
+    reading = read(request.sentence, request.step_sentences, request.best_guess)
     if reading.kind != Kind.TASK and not request.best_guess:
         raise BadInput(refusal(request.sentence, reading.kind))
     return reading

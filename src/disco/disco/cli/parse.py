@@ -17,6 +17,9 @@ MAX_FILE_BYTES = 20_000_000
 def parse(
     sentence: Annotated[str, typer.Argument(help="The sentence to parse.", show_default=False)] = "",
     file: Annotated[Path | None, typer.Option(help="A UTF-8 file with a sentence on each line.")] = None,
+    best_guess: Annotated[
+        bool, typer.Option("--best-guess", help="Read it as `disco eval` does: guess what it leaves out.")
+    ] = False,
     parser: ParserFile = "",
     as_json: AsJson = False,
 ) -> None:
@@ -45,10 +48,14 @@ def parse(
             answers[text] = {"refused": str(error)}
     readable = [text for text in sentences if text not in answers]
     for text, reading in zip(
-        readable, Parser.load(parser).read_all([as_text(t) for t in readable]), strict=True
+        readable, Parser.load(parser).read_all([as_text(t) for t in readable], best_guess), strict=True
     ):
         understood = {**asdict(reading.parameters), "confidence": round(reading.confidence, 3)}
-        answers[text] = understood if reading.kind == Kind.TASK else {"refused": refusal(text, reading.kind)}
+        answers[text] = (
+            understood
+            if best_guess or reading.kind == Kind.TASK
+            else {"refused": refusal(text, reading.kind)}
+        )
     for text in sentences:
         print(json.dumps({"sentence": text, **answers[text]}))
     if not file and "refused" in answers[sentences[0]]:

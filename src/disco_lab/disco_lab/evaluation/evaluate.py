@@ -98,8 +98,8 @@ def evaluate(
 ) -> dict[str, Any]:
     alfred = Alfred(root.resolve())
 
-    def read(sentence: str, steps: Sequence[str]) -> Reading:
-        return _parser(agent.parser).read(sentence, steps)
+    def read(sentence: str, steps: Sequence[str], best_guess: bool) -> Reading:
+        return _parser(agent.parser).read(sentence, steps, best_guess)
 
     with ResultFolder(
         out, "eval", {**asdict(selection), **agent.describe()}, selection.choose(alfred)

@@ -1,7 +1,7 @@
 """`disco train parser`."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from disco_core.weights import save_weights
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.sentences import Example, ExampleMaker, Sentence
 from disco_task.decoding import HEADS, known_pairs
-from disco_task.language import Kind
+from disco_task.language import Kind, Reading
 from disco_task.parser import Parser, ParserNetwork, as_text
 
 _NO_LABEL = -100
@@ -30,16 +30,27 @@ class ParserRecipe:
 
 
 def score_parser(parser: Parser, sentences: Sequence[Sentence]) -> dict[str, float]:
-    """Percent of sentences with all five parameters right. A refused goal sentence counts as wrong."""
-    goals = parser.read_all([as_text(sentence.goal) for sentence in sentences])
-    with_steps = parser.read_all([as_text(sentence.goal, sentence.steps) for sentence in sentences])
-    truths = [sentence.parameters for sentence in sentences]
-    counts = {
-        "goal": sum(r.parameters == t and r.kind == Kind.TASK for r, t in zip(goals, truths, strict=True)),
-        "goal_and_steps": sum(r.parameters == t for r, t in zip(with_steps, truths, strict=True)),
-        "refused": sum(reading.kind != Kind.TASK for reading in goals),
+    """Percent of sentences with all five parameters right. As typed, a refusal counts as wrong."""
+
+    def percent(flags: Iterable[bool]) -> float:
+        return round(100 * sum(flags) / len(sentences), 1)
+
+    def right(readings: list[Reading]) -> list[bool]:
+        return [it.parameters == s.parameters for it, s in zip(readings, sentences, strict=True)]
+
+    goals = [as_text(sentence.goal) for sentence in sentences]
+    as_typed = parser.read_all(goals)
+    return {
+        "sentences": len(sentences),
+        "goal": percent(right(parser.read_all(goals, best_guess=True))),
+        "goal_and_steps": percent(
+            right(parser.read_all([as_text(s.goal, s.steps) for s in sentences], True))
+        ),
+        "goal_as_typed": percent(
+            ok and it.kind == Kind.TASK for ok, it in zip(right(as_typed), as_typed, strict=True)
+        ),
+        "refused": percent(reading.kind != Kind.TASK for reading in as_typed),
     }
-    return {"sentences": len(truths)} | {name: round(100 * n / len(truths), 1) for name, n in counts.items()}
 
 
 def _batches(examples: list[Example], size: int, rng: random.Random) -> list[list[Example]]:

@@ -39,36 +39,6 @@ TASKS = {
 }
 SLICES = _lines("slice of {} | {} slice | sliced {} | piece of {}")
 
-# Everyday names besides the class's own.
-NAMES = {
-    "AlarmClock": ("clock",),
-    "BaseballBat": ("bat",),
-    "BasketBall": ("basketball", "ball"),
-    "BathtubBasin": ("bathtub", "tub", "bath"),
-    "CellPhone": ("phone", "mobile", "smartphone"),
-    "Cloth": ("rag",),
-    "CoffeeMachine": ("coffee maker",),
-    "CounterTop": ("counter", "countertop", "worktop"),
-    "Cabinet": ("cupboard",),
-    "DishSponge": ("sponge",),
-    "Dresser": ("chest of drawers",),
-    "Fridge": ("refrigerator",),
-    "GarbageCan": ("bin", "trash", "trash can", "rubbish bin", "wastebasket", "dustbin"),
-    "Glassbottle": ("glass bottle",),
-    "HandTowel": ("towel",),
-    "KeyChain": ("keys", "key ring"),
-    "Laptop": ("computer",),
-    "Pan": ("frying pan", "skillet"),
-    "Pillow": ("cushion",),
-    "RemoteControl": ("remote",),
-    "SideTable": ("nightstand", "end table", "bedside table"),
-    "SinkBasin": ("sink",),
-    "SoapBar": ("bar of soap",),
-    "Sofa": ("couch", "settee"),
-    "StoveBurner": ("stove", "hob"),
-    "ToiletPaperHanger": ("toilet paper holder",),
-}
-
 POLITE = _lines(
     """please {} | {} please | {}, thanks | could you {}? | can you please {} | robot, {} |
     I want you to {} | would you mind, {} | hey, {}! | I'd like you to {} | don't forget to {}"""

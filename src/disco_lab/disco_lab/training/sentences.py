@@ -8,11 +8,12 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from disco_core.tasks import TaskParameters, TaskType
-from disco_core.vocabulary import LAMPS, in_words
+from disco_core.vocabulary import LAMPS
 from disco_lab.training import phrases
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_task.language import CARRIERS, OBJECTS, PARENTS, SLICEABLE, Kind
 from disco_task.parser import as_text
+from disco_task.wording import names_of
 
 _NOT_A_TASK = ("GotoLocation", "PickupObject", "ToggleObject")  # other steps read like whole tasks
 
@@ -88,7 +89,7 @@ class ExampleMaker:
         return as_text(text)
 
     def _name(self, label: str) -> str:
-        return self.random.choice((in_words(label), *phrases.NAMES.get(label, ())))
+        return self.random.choice(names_of(label))
 
     def _invented(self, thing: str = "", place: str = "") -> tuple[str, TaskParameters]:
         """Any object with any destination, so that the parser reads the words and not ALFRED's habits."""

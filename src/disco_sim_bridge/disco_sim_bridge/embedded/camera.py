@@ -13,6 +13,8 @@ from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.shade import shade
 from disco_sim_bridge.simulator import View
 
+cv2.setNumThreads(0)  # frames are too small to gain, and its pool does not survive a fork
+
 NOISE = 1.5  # grey levels, one standard deviation
 FLICKER = 0.01  # of the whole frame's brightness, at most
 
