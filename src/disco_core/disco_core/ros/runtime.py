@@ -1,5 +1,6 @@
 """How a node starts, takes its parameters and stops."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -34,6 +35,7 @@ def spin(make_node: Callable[[], Node]) -> None:
     stop: list[Any] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.append(True))
+    gc.freeze()  # collecting what the imports made would add a second to every exit
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
         node = make_node()
