@@ -10,6 +10,8 @@
   <exec_depend>disco_interfaces</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-torch</exec_depend>
   <exec_depend>rclpy</exec_depend>
 
   <export>

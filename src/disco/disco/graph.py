@@ -18,10 +18,11 @@ HELP = {
     "alfred": "A clone of ALFRED with its JSON data.",
     "episode": "An ALFRED episode as SPLIT/TASK/TRIAL, in place of a home and a sentence.",
     "repeat": "Which of the episode's sentences to use, from 0.",
-    "perception": "oracle: ground truth from the simulator.",
+    "perception": "oracle: ground truth from the simulator. learned: the colour image alone, with --weights.",
     "language": "For an episode: its goal sentence, that and its steps, or the oracle's true parameters.",
     "preset": "best, or paper for the method as published.",
     "switches": "NAME=VALUE, with commas between; they override the preset.",
+    "weights": "Weights from `disco train perception`.",
     "parser": "Weights from `disco train parser`, in place of the shipped ones.",
 }
 
@@ -40,6 +41,7 @@ class Options:
     preset: str = "best"
     switches: str = ""
     parser: str = ""
+    weights: str = ""
 
     def checked(self) -> "Options":
         """Refuses what no node would; each node checks its own parameters."""
@@ -51,8 +53,8 @@ class Options:
             raise BadInput("--language and --repeat apply only to an ALFRED episode; leave them out")
         if not 0 <= self.seed <= MAX_SEED:
             raise BadInput(f"the seed must be from 0 to {MAX_SEED}")
-        known_name(self.sim, SIMULATORS, "simulator")
-        return replace(self, perception=self.perception.lower(), language=self.language.lower())
+        sim = known_name(self.sim, SIMULATORS, "simulator")
+        return replace(self, sim=sim, perception=self.perception.lower(), language=self.language.lower())
 
 
 class NodeSpec(NamedTuple):
@@ -68,7 +70,7 @@ def nodes(options: Options) -> list[NodeSpec]:
     return [
         spec("task", "disco_task", "preset", "switches", "parser"),  # first, since it is slowest to start
         spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception"),
-        spec("perception", "disco_perception", "perception"),
+        spec("perception", "disco_perception", "perception", "weights", "sim"),
         spec("mapping", "disco_mapping", "preset", "switches"),
         spec("control", "disco_control", "preset", "switches", "seed"),
     ]

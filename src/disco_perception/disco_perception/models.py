@@ -1,13 +1,14 @@
 """What turns an image into depth, instances and affordances."""
 
+from pathlib import Path
 from typing import Protocol
 
-from disco_core.errors import known_name
+from disco_core.errors import BadInput, known_name
 from disco_core.records import Frame, Percept, PerceptionCapabilities
 from disco_core.vocabulary import AFFORDANCES, CLASSES
 
 ORACLE = "oracle"
-SOURCES = (ORACLE,)
+SOURCES = (ORACLE, "learned")
 
 
 class Model(Protocol):
@@ -25,6 +26,14 @@ class Oracle:
         return truth
 
 
-def load_model(source: str) -> Model:
-    known_name(source, SOURCES, "perception")
-    return Oracle()
+def load_model(source: str, weights: str, body: str) -> Model:
+    """There is no fall-back: what was asked for loads, or the run stops."""
+    if known_name(source, SOURCES, "perception") == ORACLE:
+        if weights:
+            raise BadInput("the oracle takes no weights; add --perception learned, or leave them out")
+        return Oracle()
+    if not weights:
+        raise BadInput("learned perception needs --weights; make them with `disco train perception`")
+    from disco_perception.learned import Learned  # torch takes seconds to import
+
+    return Learned.load(Path(weights), body)

@@ -15,7 +15,11 @@ from disco_perception.perceiver import Perceiver
 class PerceptionNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        model = load_model(parameter(self, "perception", ORACLE, " or ".join(SOURCES)))
+        model = load_model(
+            parameter(self, "perception", ORACLE, " or ".join(SOURCES)),
+            parameter(self, "weights", "", "a file from `disco train perception`"),
+            parameter(self, "sim", "embedded", "the body, which the weights must have been trained for"),
+        )
         self.perceiver = Perceiver(model)
         has_oracle = model.capabilities.source == ORACLE
         if has_oracle:

@@ -62,10 +62,10 @@ def decode(beliefs: dict[str, Array], known: dict[str, Array]) -> Reading:
     joints = {task_type: _joint(task_type, beliefs, known) for task_type in TaskType}
     task_type = max(joints, key=lambda kind: float(joints[kind].sum()))
     joint = joints[task_type]
-    best = np.unravel_index(joint.argmax(), joint.shape)
+    best = tuple(map(int, np.unravel_index(joint.argmax(), joint.shape)))
     alternatives = {}
     for axis, slot in enumerate(SLOTS[: joint.ndim]):
-        belief = joint[(*best[:axis], slice(None), *best[axis + 1 :])]
+        belief = np.moveaxis(joint, axis, -1)[best[:axis] + best[axis + 1 :]]
         belief = belief / belief.sum()
         first, *others = np.argsort(-belief, kind="stable")
         likely = [first, *(index for index in others if belief[index] >= RIVAL_PROBABILITY)]

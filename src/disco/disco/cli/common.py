@@ -18,6 +18,7 @@ Perception = Annotated[str, typer.Option(help=HELP["perception"])]
 Language = Annotated[str, typer.Option(metavar="goal|steps|oracle", help=HELP["language"])]
 Preset = Annotated[str, typer.Option(help=HELP["preset"])]
 Switches = Annotated[str, typer.Option(help=HELP["switches"])]
+Weights = Annotated[str, typer.Option(help=HELP["weights"])]
 ParserFile = Annotated[str, typer.Option(help=HELP["parser"])]
 
 _LOG_PERIOD = 15.0  # seconds between progress lines when stderr is no terminal

@@ -13,6 +13,7 @@ from disco.cli.common import (
     Perception,
     Preset,
     Switches,
+    Weights,
     progress,
     show,
     table,
@@ -60,6 +61,7 @@ def evaluate(
     preset: Preset = Options.preset,
     switches: Switches = "",
     parser: ParserFile = "",
+    weights: Weights = "",
     seed: Seed = 0,
     task_types: TaskTypes = None,
     rooms: Rooms = None,
@@ -75,7 +77,7 @@ def evaluate(
     from disco_lab.workers import Workers
 
     selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
-    agent = Agent.of(perception, language, preset, switches, parser)
+    agent = Agent.of(perception, language, preset, switches, parser, weights)
     with progress("episodes") as report:
         summary = evaluate(alfred, selection, agent, out, Workers(workers, ray), report)
     show(summary, as_json, lambda: _evaluation_text(summary))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from disco.cli.common import AsJson, Language, ParserFile, Perception, Preset, Switches, note, show
+from disco.cli.common import AsJson, Language, ParserFile, Perception, Preset, Switches, Weights, note, show
 from disco.graph import HELP, Options, loopback_environment, nodes
 from disco_core.errors import BadInput
 
@@ -35,6 +35,7 @@ def run(
     preset: Preset = Options.preset,
     switches: Switches = "",
     parser: ParserFile = "",
+    weights: Weights = "",
     as_json: AsJson = False,
 ) -> None:
     """Start the five nodes, carry out one task, and stop them.
@@ -44,7 +45,19 @@ def run(
     from disco.supervisor import Supervisor
 
     options = Options(
-        sentence, home, seed, sim, alfred, episode, repeat, perception, language, preset, switches, parser
+        sentence,
+        home,
+        seed,
+        sim,
+        alfred,
+        episode,
+        repeat,
+        perception,
+        language,
+        preset,
+        switches,
+        parser,
+        weights,
     ).checked()
     request = _request(options)
     # A domain and a namespace of its own keep it apart from any other run.

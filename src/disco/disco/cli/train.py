@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from disco.cli.common import AlfredFolder, AsJson, progress, show
+from disco.cli.common import AlfredFolder, AsJson, progress, show, table
 
 app = typer.Typer(
     help="Train one of the agent's models.\n\n"
@@ -45,3 +45,27 @@ def parser(
         as_json,
         lambda: f"Wrote {out}. All five parameters right on {card['tune']['goal']}% of tune's goals.",
     )
+
+
+@app.command()
+def perception(
+    alfred: AlfredFolder,
+    out: Out = Path("runs/perception.safetensors"),
+    minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 20,
+    batch: Annotated[int, typer.Option(min=2)] = 96,
+    base: Annotated[
+        str, typer.Option(help="A file with the backbone's weights, in place of a download.")
+    ] = "",
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train the compact perception network on frames rendered as it goes. Run it again to resume.
+
+    Example: disco train perception --alfred ~/alfred --minutes 20
+    """
+    from disco_lab.training.perception import PerceptionRecipe, train_perception
+
+    with progress("training perception") as report:
+        card = train_perception(alfred, out, PerceptionRecipe(minutes, batch, seed=seed, base=base), report)
+    scores = table([row for row in card["tune"].items() if not isinstance(row[1], dict)])
+    show(card, as_json, lambda: f"Wrote {out} and {out.with_suffix('.png')}. On the tune rooms:\n{scores}")

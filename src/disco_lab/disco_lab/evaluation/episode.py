@@ -15,6 +15,7 @@ from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.alfred.referee import Referee
 from disco_sim_bridge.alfred.rules import MAX_FAILURES, Motion
 from disco_sim_bridge.body import SimulatedBody
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 from disco_sim_bridge.world import simulator_for
 from disco_task.language import Reading
 
@@ -28,6 +29,7 @@ class Job:
     episode: EpisodeId
     reading: Reading
     perception: str
+    weights: str
     settings: Settings
     seed: int
 
@@ -48,7 +50,7 @@ def cause_of_failure(
 
 def run_episode(job: Job) -> tuple[dict[str, Any], float]:
     """What happened, and the seconds that it took."""
-    started, model = time.perf_counter(), _model(job.perception)
+    model, started = _model(job.perception, job.weights, EmbeddedSimulator.name), time.perf_counter()
     trajectory = job.alfred.trajectory(*job.episode)
     body = SimulatedBody(simulator_for(job.alfred, trajectory))
     loop = Loop(body, model, job.settings, job.seed)

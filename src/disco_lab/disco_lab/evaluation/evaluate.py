@@ -18,10 +18,11 @@ from disco_lab.evaluation.metrics import rate, scores
 from disco_lab.evaluation.results import Record, ResultFolder
 from disco_lab.evaluation.selection import Selection
 from disco_lab.workers import Crash, Workers
-from disco_perception.models import ORACLE, SOURCES
+from disco_perception.models import ORACLE, SOURCES, load_model
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_sim_bridge.alfred.goals import condition_count
 from disco_sim_bridge.alfred.requests import LANGUAGES, request_for
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 from disco_task.language import SHIPPED_PARSER, Reading
 from disco_task.planner import understand
 
@@ -31,6 +32,10 @@ if TYPE_CHECKING:
 _CRASHED = {"success": False, "claimed": False, "conditions_met": 0, "steps": 0, "cause": "other"}
 
 
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+
+
 @dataclass(frozen=True)
 class Agent:
     perception: str
@@ -38,9 +43,12 @@ class Agent:
     preset: str
     settings: Settings
     parser: str
+    weights: str
 
     @staticmethod
-    def of(perception: str, language: str, preset: str, switches: str = "", parser: str = "") -> "Agent":
+    def of(
+        perception: str, language: str, preset: str, switches: str = "", parser: str = "", weights: str = ""
+    ) -> "Agent":
         """From what a user typed."""
         return Agent(
             known_name(perception, SOURCES, "perception"),
@@ -48,17 +56,18 @@ class Agent:
             known_name(preset, PRESETS, "preset"),
             make_settings(preset, switches),
             parser,
+            weights and str(Path(weights).resolve()),
         )
 
     def describe(self) -> Record:
-        weights = b"" if self.language == ORACLE else Path(self.parser or SHIPPED_PARSER).read_bytes()
         return {
             "perception": self.perception,
             "language": self.language,
             "oracles": [door for door in ("perception", "language") if getattr(self, door) == ORACLE],
             "preset": self.preset,
             **self.settings.model_dump(),
-            "parser": hashlib.sha256(weights).hexdigest()[:16] if weights else None,
+            "parser": None if self.language == ORACLE else _digest(Path(self.parser or SHIPPED_PARSER)),
+            "weights": _digest(Path(self.weights)) if self.weights else None,
         }
 
 
@@ -97,6 +106,9 @@ def evaluate(
     on_progress: Callable[[float], None],
 ) -> dict[str, Any]:
     alfred = Alfred(root.resolve())
+    load_model(
+        agent.perception, agent.weights, EmbeddedSimulator.name
+    )  # bad weights are no crash of an episode
 
     def read(sentence: str, steps: Sequence[str], best_guess: bool) -> Reading:
         return _parser(agent.parser).read(sentence, steps, best_guess)
@@ -112,7 +124,17 @@ def evaluate(
                 trajectory = alfred.trajectory(*episode)
                 request = request_for(trajectory, episode.repeat, agent.language)
                 reading = understand(request, read)
-                jobs.append(Job(alfred, episode, reading, agent.perception, agent.settings, selection.seed))
+                jobs.append(
+                    Job(
+                        alfred,
+                        episode,
+                        reading,
+                        agent.perception,
+                        agent.weights,
+                        agent.settings,
+                        selection.seed,
+                    )
+                )
                 facts[episode] = {
                     "task_type": trajectory.parameters.task_type,
                     "room": episode.room,
