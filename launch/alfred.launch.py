@@ -19,7 +19,7 @@ def _start(context: LaunchContext) -> list[Action]:
     actions: list[Action] = [
         Node(
             executable=sys.executable,
-            arguments=["-P", "-m", spec.module],
+            arguments=spec.python_arguments,
             exec_name=spec.name,
             namespace=given["namespace"] or None,
             # Typed, or a folder called 2024 would become a number.

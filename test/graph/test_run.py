@@ -19,7 +19,7 @@ def nodes_of(run):
     """Once the robot is moving."""
     while "[1/" not in (line := run.stderr.readline()):
         assert line, "the run ended early"
-    return {child.cmdline()[3].removesuffix(".node"): child for child in psutil.Process(run.pid).children()}
+    return {child.cmdline()[4].removesuffix(".node"): child for child in psutil.Process(run.pid).children()}
 
 
 @pytest.mark.parametrize("preset", ["best", "paper"])

@@ -62,6 +62,11 @@ class NodeSpec(NamedTuple):
     module: str
     parameters: dict[str, str | int]
 
+    @property
+    def python_arguments(self) -> list[str]:
+        # -P: a folder called like one of our packages in the user's directory must not be imported.
+        return ["-P", "-m", "disco_core.start", self.module]
+
 
 def nodes(options: Options) -> list[NodeSpec]:
     def spec(name: str, package: str, *parameters: str) -> NodeSpec:

@@ -25,8 +25,7 @@ class Supervisor:
 
     def __enter__(self) -> Self:
         for spec in self.specs:
-            # -P: a folder called like one of our packages in the user's directory must not be imported.
-            command = [sys.executable, "-P", "-m", spec.module, "--ros-args", "--disable-external-lib-logs"]
+            command = [sys.executable, *spec.python_arguments, "--ros-args", "--disable-external-lib-logs"]
             command += ["-r", f"__ns:={self.namespace}"]
             for name, value in spec.parameters.items():
                 command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # JSON is YAML

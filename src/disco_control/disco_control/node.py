@@ -74,7 +74,3 @@ class ControlNode(Node):
 
 def main() -> None:
     spin(ControlNode)
-
-
-if __name__ == "__main__":
-    main()

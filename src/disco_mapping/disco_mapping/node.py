@@ -55,7 +55,3 @@ class MappingNode(Node):
 
 def main() -> None:
     spin(MappingNode)
-
-
-if __name__ == "__main__":
-    main()

@@ -46,7 +46,3 @@ class PerceptionNode(Node):
 
 def main() -> None:
     spin(PerceptionNode)
-
-
-if __name__ == "__main__":
-    main()

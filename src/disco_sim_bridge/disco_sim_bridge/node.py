@@ -84,7 +84,3 @@ class BridgeNode(Node):
 
 def main() -> None:
     spin(BridgeNode)
-
-
-if __name__ == "__main__":
-    main()

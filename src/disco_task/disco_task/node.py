@@ -80,7 +80,3 @@ class TaskNode(Node):
 
 def main() -> None:
     spin(TaskNode)
-
-
-if __name__ == "__main__":
-    main()
