@@ -9,7 +9,7 @@ demo: .venv/installed
 
 # Set ALFRED=DIR to run the tests that need ALFRED's data as well.
 test: .venv/installed
-	$(BIN)/pytest $(if $(ALFRED),--alfred "$(ALFRED)")
+	$(BIN)/pytest
 
 lint: .venv/installed
 	$(BIN)/ruff check .

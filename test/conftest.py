@@ -14,15 +14,11 @@ settings.register_profile("quick", max_examples=40, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--alfred", help="ALFRED's folder, for the tests that need its data")
-
-
 @pytest.fixture(scope="session")
-def alfred(request):
-    if not request.config.getoption("--alfred"):
+def alfred():
+    if not os.environ.get("ALFRED"):
         pytest.skip("needs ALFRED's data: make test ALFRED=DIR")
-    return Path(request.config.getoption("--alfred"))
+    return Path(os.environ["ALFRED"]).expanduser()
 
 
 @pytest.fixture(scope="session")
