@@ -166,7 +166,7 @@ def take_shard(job: tuple[Source, int]) -> Shard:
                 "instances": (truth.detections.masks * (truth.detections.masks <= MAX_INSTANCES)).astype(
                     np.uint8
                 ),
-                "navigable": truth.affordances & (1 << _NAVIGATE) > 0,
+                "navigable": (truth.affordances & (1 << _NAVIGATE) > 0) & (truth.detections.masks == 0),
                 "labels": labels,
                 "bits": bits,
                 "pitch": np.array(simulator.pitch),
