@@ -7,8 +7,9 @@ import numpy as np
 from disco_control.instances import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
-from disco_control.stances import Choices, Stance, nearby, within_reach
+from disco_control.stances import Choices, nearby, within_reach
 from disco_core.commands import Touch
+from disco_core.vocabulary import Affordance
 
 MAX_STANCES = 8  # tried for one interaction before the target is given up
 MAX_TRAVEL = 150  # steps to one stance
@@ -20,25 +21,23 @@ def travel(
     robot: Robot, choose: Callable[[], Choices], tried: Collection[State] = (), within: float = np.inf
 ) -> Behaviour[bool]:
     """To the best of the choices, which are made anew as the map grows."""
-    goal = None
+    goal: State | None = None
     for _ in range(MAX_TRAVEL):
         routes, choices = robot.routes, choose()
         totals = np.where(routes.costs <= within, routes.costs + choices.penalties, np.inf)
         for earlier in tried:
             i, j, heading = routes.index(earlier)
-            totals[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2, heading] += (
-                4  # its neighbours see much the same
-            )
+            # Its neighbours see much the same.
+            totals[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2, heading] += 4
             totals[i, j, heading] = np.inf
         if goal:
-            totals[routes.index(goal.state)] -= _STICKINESS
-        if not (state := routes.cheapest(totals)):
+            totals[routes.index(goal)] -= _STICKINESS
+        if not (goal := routes.cheapest(totals)):
             return False
-        goal = Stance(state, float(choices.pitches[routes.index(state)]))
-        if state == robot.state:
-            yield from robot.tilt_to(goal.pitch)
+        if goal == robot.state:
+            yield from robot.tilt_to(float(choices.pitches[routes.index(goal)]))
             return True
-        yield from robot.step_towards(state)
+        yield from robot.step_towards(goal)
     return False
 
 
@@ -60,8 +59,8 @@ def approach(
 ) -> Behaviour[bool]:
     """Ends with the target in view and in reach, at a stance that it adds to those tried."""
     settings = robot.settings
+    direct = settings.plan_to_stance and settings.fine_control and settings.coarse_control
     while len(tried) < MAX_STANCES:
-        direct = settings.plan_to_stance and settings.fine_control and settings.coarse_control
         arrived = False
         if settings.coarse_control and not direct:
             robot.phase = "coarse"
@@ -78,7 +77,7 @@ def approach(
             return True
         if not direct and coarse_end not in tried:
             tried.append(coarse_end)
-        if "pick_up" in target.affordances and _has_vanished(robot, target):
+        if Affordance.PICK_UP in target.affordances and _has_vanished(robot, target):
             robot.instances.forget(target)
             return False
     return False
@@ -90,7 +89,7 @@ def attempt(
     """Acts on the target. After a failure it tries again only from somewhere else."""
     tried: list[State] = []
     for _ in range(tries):
-        ready = not tried and verb != Touch.OPEN and all(is_at_hand(robot, it) for it in (target, also) if it)
+        ready = not tried and all(is_at_hand(robot, it) for it in (target, also) if it)
         if ready:
             tried.append(robot.state)
         elif not (yield from approach(robot, target, verb, tried, also)):

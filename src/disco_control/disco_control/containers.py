@@ -29,9 +29,8 @@ def close_up(robot: Robot) -> Behaviour[bool]:
     if not (container := robot.instances.opened):
         return True
     closed = yield from attempt(robot, Touch.CLOSE, container)
-    container.open_extent = robot.instances.opened = (
-        None  # even if it stuck, so that it is not tried for ever
-    )
+    # Even if it stuck, so that it is not tried for ever.
+    container.open_extent = robot.instances.opened = None
     robot.terrain.door_closed()
     return closed
 

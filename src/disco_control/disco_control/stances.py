@@ -8,7 +8,7 @@ from numba import njit
 
 from disco_control.instances import DRAWER_TRAVEL, Instance
 from disco_control.robot import Robot
-from disco_control.routes import HEADINGS, State
+from disco_control.routes import HEADINGS
 from disco_core.commands import Touch
 from disco_core.geometry import CELL, Array
 
@@ -16,11 +16,6 @@ NEAR = 1.0  # metres: where the paper's coarse control ends
 REACH_MARGIN = 0.12
 _FRAME_MARGIN = 0.88  # of the field of view
 _HELD_HIDES = 0.2  # the image below this slope is partly covered by what is held
-
-
-class Stance(NamedTuple):
-    state: State
-    pitch: float
 
 
 class Choices(NamedTuple):

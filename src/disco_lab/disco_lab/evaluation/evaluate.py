@@ -106,9 +106,8 @@ def evaluate(
     on_progress: Callable[[float], None],
 ) -> dict[str, Any]:
     alfred = Alfred(root.resolve())
-    load_model(
-        agent.perception, agent.weights, EmbeddedSimulator.name
-    )  # bad weights are no crash of an episode
+    # Bad weights are bad input, not a crash in every episode.
+    load_model(agent.perception, agent.weights, EmbeddedSimulator.name)
 
     def read(sentence: str, steps: Sequence[str], best_guess: bool) -> Reading:
         return _parser(agent.parser).read(sentence, steps, best_guess)
@@ -118,7 +117,7 @@ def evaluate(
     ) as folder:
         jobs, facts = [], {}
         if agent.language != ORACLE and folder.pending:
-            _parser(agent.parser)
+            _parser(agent.parser)  # now: the limit below reaches only libraries that are loaded
         with threadpool_limits(1):  # as in the task node
             for episode in folder.pending:
                 trajectory = alfred.trajectory(*episode)
