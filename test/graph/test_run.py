@@ -6,7 +6,11 @@ import signal
 import psutil
 import pytest
 
+from disco_core.settings import Settings
 from disco_core.tasks import TaskType
+from disco_lab.loop import Loop
+from disco_perception.models import load_model
+from disco_sim_bridge.body import SimulatedBody
 from support.commands import answer, disco, refusal, start
 from support.scenes import loop_in, shipped
 from support.tiny_alfred import path_of
@@ -36,6 +40,14 @@ def test_five_processes_take_the_same_actions_as_the_single_loop(parser, preset)
     loop = loop_in(shipped("kitchen", seed=3), preset, seed=3)
     loop.do_task(parser.read(sentence))
     assert report["actions"] == loop.body.referee.actions and report["steps"] == len(report["actions"])
+
+
+def test_by_default_no_oracle_is_on_and_the_actions_are_the_single_loops(parser):
+    sentence = "put a heated apple in the bin"
+    report = answer("run", sentence)
+    loop = Loop(SimulatedBody(shipped("kitchen")), load_model("learned", "", "embedded"), Settings())
+    loop.do_task(parser.read(sentence))
+    assert report["success"] and report["oracles"] == [] and report["actions"] == loop.body.referee.actions
 
 
 def test_an_episode_takes_the_same_actions_as_in_evaluation(tiny_alfred, tmp_path):
@@ -79,6 +91,8 @@ def test_a_death_or_ctrl_c_ends_the_run_and_leaves_no_process(victim, number, st
         (["run", "put an egg in the sink", "--switches", "fine_contrl=off"], "did you mean 'fine_control'"),
         (["run", "put an egg in the sink", "--seed", "x"], "--seed"),
         (["run", "--alfred", "/nowhere", "--episode", "a/b/c"], "has no data/json_2.1.0"),
+        (["run", "put an egg in the sink", "--weights", "gone"], "gone are missing or damaged"),
+        (["run", "put an egg in the sink", "--policy", "gone"], "gone are missing or damaged"),
         (["run", "--episode", "a/b/c"], "needs both"),
         (["parse", ""], "the sentence is empty"),
         (["evall"], "No such command"),
@@ -101,7 +115,21 @@ def test_parse_answers_every_line_of_a_file_as_people_save_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "run", "send", "parse", "eval", "compare", "replay", "train", "bench"]
+    "command",
+    [
+        "",
+        "run",
+        "send",
+        "parse",
+        "eval",
+        "compare",
+        "replay",
+        "collect",
+        "train",
+        "train perception",
+        "train fine-policy",
+        "bench",
+    ],
 )
 def test_every_help_has_an_example(command):
     assert "Example: disco" in disco(*command.split(), "--help").stdout

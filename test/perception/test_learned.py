@@ -1,85 +1,147 @@
+"""The shipped networks, and the steps around them."""
+
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
 from disco_core.errors import BadInput
+from disco_core.inference import on_torch
+from disco_core.records import Detection
 from disco_core.vocabulary import AFFORDANCES, CLASSES
-from disco_core.weights import load_weights, save_weights
-from disco_perception.compact import CompactNetwork
-from disco_perception.heads import Heads, geometry_planes, to_percept
-from disco_perception.learned import _on_onnx, on_torch
-from disco_perception.models import Oracle, load_model
-from disco_sim_bridge.body import SimulatedBody
+from disco_core.weights import Trained, load_weights, save_weights
+from disco_lab.collection.views import NAVIGATE_BIT, as_frame
+from disco_perception.canvas import Canvas
+from disco_perception.compact.closeup import CloseUpNetwork
+from disco_perception.compact.frame import FrameNetwork
+from disco_perception.compact.model import Compact
+from disco_perception.models import SHIPPED_PERCEPTION, Oracle, load_model
 from disco_sim_bridge.oracle import ground_truth
-from support.scenes import shipped
+from support.scenes import Puppet, index_of, room, shipped
 
 
-def perfect_heads(truth):
-    """What a network that made no mistake would give: a mask feature for each instance."""
+def see(simulator, model=None):
+    return (model or load_model("learned", "", "embedded"))(
+        as_frame(simulator.view.color, simulator.pitch), None
+    )
+
+
+def found_as(percept, mask):
+    """The detection that matches a true mask at IoU 0.5, if any."""
+    number = np.bincount(percept.detections.masks[mask]).argmax()
+    guess = percept.detections.masks == number
+    return (
+        percept.detections.items[number - 1]
+        if number and 2 * (mask & guess).sum() >= (mask | guess).sum()
+        else None
+    )
+
+
+def perfect_frame_network(truth):
+    """One that makes no mistake: each instance has an embedding of its own."""
     masks, items = truth.detections.masks, truth.detections.items
     owners = masks.reshape(75, 4, 75, 4).max(axis=(1, 3))
     labels = np.array([0, *(1 + CLASSES.index(item.label) for item in items)])
-    shares = np.eye(len(labels), dtype=np.float32)[masks].reshape(150, 2, 150, 2, -1).mean(axis=(1, 3))
     is_owner = (masks == owners.repeat(4, 0).repeat(4, 1)).reshape(75, 4, 75, 4)
-    bits = (truth.affordances.reshape(75, 4, 75, 4) * is_owner).max(axis=(1, 3))
-    return Heads(
-        np.eye(1 + len(CLASSES), dtype=np.float32)[labels[owners]],
-        np.ones((75, 75), np.float32),
-        np.ascontiguousarray(np.eye(len(labels), dtype=np.float32)[owners].transpose(2, 0, 1)),
-        np.ascontiguousarray(6 * shares.transpose(2, 0, 1) - 2.9),
-        np.average(truth.depth.reshape(75, 4, 75, 4), (1, 3), is_owner).astype(np.float32),
-        (bits >> np.arange(len(AFFORDANCES))[:, None, None] & 1).astype(np.float32) * 2 - 1,
+    bits = (truth.affordances.reshape(75, 4, 75, 4) * is_owner).max(axis=(1, 3)).ravel()
+    cells = (
+        np.eye(1 + len(CLASSES))[labels[owners.ravel()]],
+        np.ones(75 * 75),
+        2 * np.eye(len(labels))[:, owners.ravel()],
+        np.ones((75 * 75, 2)),
+        (bits[:, None] >> np.arange(len(AFFORDANCES)) & 1) * 8 - 4,
+        bits & NAVIGATE_BIT,
+        np.average(truth.depth.reshape(75, 4, 75, 4), (1, 3), is_owner).ravel(),
     )
+    return lambda *_: [np.ascontiguousarray(values[None], np.float32) for values in cells]
 
 
-def test_perfect_heads_decode_to_the_true_instances_and_depth():
-    truth = ground_truth(shipped("kitchen"))
-    percept = to_percept(perfect_heads(truth), Oracle.capabilities)
-    checked = 0
-    for number, item in enumerate(truth.detections.items, 1):
-        if (mask := truth.detections.masks == number).sum() >= 100:
-            found = np.bincount(percept.detections.masks[mask]).argmax()
-            guess = percept.detections.masks == found
-            assert (mask & guess).sum() / (mask | guess).sum() > 0.7, item.label
-            assert replace(percept.detections.items[found - 1], score=1.0) == item
-            checked += 1
-    assert checked >= 8 and np.median(np.abs(percept.depth - truth.depth)) < 0.01
+def test_perfect_networks_decode_to_the_true_instances_depth_and_floor():
+    simulator = shipped("kitchen")
+    truth = ground_truth(simulator)
+
+    def agreeing(color, rough, facts):
+        return 0 * rough, 3 * facts[:, : 1 + len(CLASSES) + len(AFFORDANCES)], np.full(len(facts), 9)
+
+    percept = see(simulator, Compact(perfect_frame_network(truth), agreeing, Oracle.capabilities))
+    large = [n for n in range(len(truth.detections.items)) if (truth.detections.masks == n + 1).sum() >= 300]
+    for index in large:
+        assert (
+            replace(found_as(percept, truth.detections.masks == index + 1), score=1)
+            == truth.detections.items[index]
+        )
+    assert len(large) >= 6 and np.median(np.abs(percept.depth - truth.depth)) < 0.01
+    assert ((percept.affordances ^ truth.affordances) & NAVIGATE_BIT > 0).mean() < 0.01
 
 
-@pytest.fixture(scope="module")
-def untrained(tmp_path_factory):
-    torch.manual_seed(0)
-    network, file = (
-        CompactNetwork(len(CLASSES), len(AFFORDANCES)),
-        tmp_path_factory.mktemp("weights") / "w.safetensors",
+def test_a_small_thing_shows_on_a_table_and_a_second_mask_of_it_is_dropped():
+    canvas = Canvas((40, 40))
+    for label, side, corner in (
+        ("Desk", 30, 0),
+        ("Pen", 6, 10),
+        ("Pencil", 6, 11),
+        ("Desk", 10, 18),
+        ("Mug", 6, 32),
+    ):
+        canvas.add(Detection(label, 0.9, frozenset()), np.ones((side, side), bool), corner, corner)
+    assert [item.label for item in canvas.items] == ["Desk", "Pen", "Mug"]
+    assert np.bincount(canvas.masks.ravel())[1:].tolist() == canvas.areas[1:4].tolist() == [864, 36, 36]
+
+
+@pytest.mark.parametrize("label", ["Knife", "Pen", "KeyChain"])
+def test_a_small_thing_is_found_at_working_distance(label):
+    found = []
+    for seed in range(8):
+        puppet = Puppet(
+            room(
+                [{"class": "DiningTable", "at": [2, 0.6]}], [{"class": label, "on": "DiningTable"}], seed=seed
+            )
+        )
+        puppet.face(index := index_of(puppet.simulator, label), distance=0.8)
+        found.append(found_as(see(puppet.simulator), puppet.simulator.view.instances == index + 1))
+    assert sum(item is not None and item.label == label for item in found) >= 4
+
+
+def test_cabinets_that_touch_are_told_apart():
+    simulator = room([{"class": "Cabinet", "at": [x, 0.3], "size": [0.5, 0.55, 0.8]} for x in (1.5, 2, 2.5)])
+    Puppet(simulator).face(1, distance=1.4)
+    percept = see(simulator)
+    found = [found_as(percept, simulator.view.instances == number) for number in (1, 2, 3)]
+    assert [item and item.label for item in found] == ["Cabinet"] * 3
+
+
+def test_onnx_runtime_and_torch_see_the_same():
+    trained, counts = (
+        Trained.load(SHIPPED_PERCEPTION, "perception", "embedded"),
+        (len(CLASSES), len(AFFORDANCES)),
     )
-    card = {"body": "embedded", "side": 300, "labels": CLASSES, "affordances": AFFORDANCES}
+    networks = trained.fill("frame", FrameNetwork(*counts)), trained.fill("closeup", CloseUpNetwork(*counts))
+    simulator = shipped("bedroom")
+    exported, eager = see(simulator), see(simulator, Compact(*map(on_torch, networks), Oracle.capabilities))
+    assert (
+        [item.label for item in exported.detections.items]
+        == [item.label for item in eager.detections.items]
+        != []
+    )
+    assert (exported.detections.masks != eager.detections.masks).mean() < 1e-3
+    assert np.median(np.abs(exported.depth - eager.depth)) < 1e-3
+
+
+def test_wrong_weights_are_refused_and_nothing_falls_back(tmp_path):
+    tensors, card = load_weights(SHIPPED_PERCEPTION, "perception")
     save_weights(
-        file, "perception", {name: value.numpy() for name, value in network.state_dict().items()}, card
+        tmp_path / "short", "perception", {n: t for n, t in tensors.items() if "frame.head" not in n}, card
     )
-    return network, file
-
-
-def test_onnx_runtime_and_torch_agree(untrained, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    frame = SimulatedBody(shipped("bedroom")).frame
-    inputs = frame.color[None], geometry_planes(frame.intrinsics, frame.mount)[None]
-    exported, eager = (Heads(*run(*inputs)) for run in (_on_onnx(*untrained, 300), on_torch(untrained[0])))
-    for name in set(Heads._fields) - {"depth"}:  # an untrained network's likeliest bin is a toss-up
-        np.testing.assert_allclose(getattr(exported, name), getattr(eager, name), atol=1e-3)
-
-
-def test_wrong_weights_are_refused_and_nothing_falls_back(untrained, tmp_path):
-    tensors, card = load_weights(untrained[1], "perception")
-    save_weights(tmp_path / "short.safetensors", "perception", dict(list(tensors.items())[1:]), card)
-    (tmp_path / "cut.safetensors").write_bytes(untrained[1].read_bytes()[:5000])
+    save_weights(tmp_path / "other", "perception", tensors, card | {"family": "paper"})
+    save_weights(tmp_path / "bare", "perception", tensors, {})
+    (tmp_path / "cut").write_bytes(SHIPPED_PERCEPTION.read_bytes()[:500_000])
     for weights, body, message in (
-        ("", "embedded", "needs --weights"),
-        (untrained[1], "ai2thor", "trained for embedded"),
-        (tmp_path / "short.safetensors", "embedded", "do not fit"),
-        (tmp_path / "cut.safetensors", "embedded", "damaged"),
+        ("", "ai2thor", "trained for embedded"),
+        (tmp_path / "absent", "embedded", "missing or damaged"),
+        (tmp_path / "cut", "embedded", "missing or damaged"),
+        (tmp_path / "bare", "embedded", "names no"),
+        (tmp_path / "short", "embedded", "do not fit the frame network"),
+        (tmp_path / "other", "embedded", "do not fit the instances network"),
     ):
         with pytest.raises(BadInput, match=message):
             load_model("learned", str(weights), body)

@@ -69,7 +69,12 @@ def write_tiny_alfred(root):
         listing += [
             {"task": path_of(index).partition("/")[2], "repeat_idx": n} for n in range(len(sentences))
         ]
-    write_json(root / "data/splits/oct21.json", {"valid_seen": listing})
+    # Room 7 is a tune room. It is built from room 1's furniture all the same.
+    train = [path_of(0, room).replace("valid_seen", "train") for room in (1, 7)]
+    for path in train:
+        write_json(root / "data/json_2.1.0" / path / "traj_data.json", trajectory(0))
+    train = [{"task": path.partition("/")[2], "repeat_idx": 0} for path in train]
+    write_json(root / "data/splits/oct21.json", {"valid_seen": listing, "train": train})
     fixed = "Cabinet CounterTop Drawer Faucet Fridge GarbageCan Microwave Sink SinkBasin StoveBurner"
     write_json(root / "gen/layouts/FloorPlan1-objects.json", fixed.split())
     write_json(root / "gen/layouts/FloorPlan1-openable.json", {})

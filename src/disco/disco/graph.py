@@ -18,11 +18,12 @@ HELP = {
     "alfred": "A clone of ALFRED with its JSON data.",
     "episode": "An ALFRED episode as SPLIT/TASK/TRIAL, in place of a home and a sentence.",
     "repeat": "Which of the episode's sentences to use, from 0.",
-    "perception": "oracle: ground truth from the simulator. learned: the colour image alone, with --weights.",
+    "perception": "learned: from the colour image alone. oracle: ground truth from the simulator.",
     "language": "For an episode: its goal sentence, that and its steps, or the oracle's true parameters.",
     "preset": "best, or paper for the method as published.",
     "switches": "NAME=VALUE, with commas between; they override the preset.",
-    "weights": "Weights from `disco train perception`.",
+    "weights": "Weights from `disco train perception`, in place of the shipped ones.",
+    "policy": "Weights from `disco train fine-policy`, in place of the shipped ones.",
     "parser": "Weights from `disco train parser`, in place of the shipped ones.",
 }
 
@@ -36,12 +37,13 @@ class Options:
     alfred: str = ""
     episode: str = ""
     repeat: int = 0
-    perception: str = "oracle"
+    perception: str = "learned"
     language: str = "goal"
     preset: str = "best"
     switches: str = ""
     parser: str = ""
     weights: str = ""
+    policy: str = ""
 
     def checked(self) -> "Options":
         """Refuses what no node would; each node checks its own parameters."""
@@ -77,7 +79,7 @@ def nodes(options: Options) -> list[NodeSpec]:
         spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception"),
         spec("perception", "disco_perception", "perception", "weights", "sim"),
         spec("mapping", "disco_mapping", "preset", "switches"),
-        spec("control", "disco_control", "preset", "switches", "seed"),
+        spec("control", "disco_control", "preset", "switches", "seed", "policy", "sim"),
     ]
 
 

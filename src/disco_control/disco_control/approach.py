@@ -4,26 +4,31 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from disco_control.instances import Instance
+from disco_control.fine.actions import Action
+from disco_control.fine.follow import advice, follow_policy
+from disco_control.instance import Instance, in_plain_view
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
 from disco_control.stances import Choices, nearby, within_reach
 from disco_core.commands import Touch
-from disco_core.vocabulary import Affordance
 
 MAX_STANCES = 8  # tried for one interaction before the target is given up
 MAX_TRAVEL = 150  # steps to one stance
 FINE_STEPS = 12  # the paper's four fine actions, where a sidestep is three of ours
+_REACH_MARGIN = 0.08  # metres
+_VETOES = 3  # stances that the policy may turn down
 _STICKINESS = 3.0  # steps by which another stance must be better, or the robot dithers between two
 
 
 def travel(
-    robot: Robot, choose: Callable[[], Choices], tried: Collection[State] = (), within: float = np.inf
+    robot: Robot, choose: Callable[[], Choices | None], tried: Collection[State] = (), within: float = np.inf
 ) -> Behaviour[bool]:
-    """To the best of the choices, which are made anew as the map grows."""
+    """To the best of the choices, which are made anew as the map grows. With none, it stops."""
     goal: State | None = None
     for _ in range(MAX_TRAVEL):
         routes, choices = robot.routes, choose()
+        if choices is None:
+            return False
         totals = np.where(routes.costs <= within, routes.costs + choices.penalties, np.inf)
         for earlier in tried:
             i, j, heading = routes.index(earlier)
@@ -43,58 +48,90 @@ def travel(
 
 def is_at_hand(robot: Robot, target: Instance) -> bool:
     sighting = robot.instances.in_view.get(target)
-    return sighting is not None and sighting.nearest < robot.body.reach - 0.05
+    return sighting is not None and sighting.nearest < robot.body.reach - _REACH_MARGIN
 
 
 def _has_vanished(robot: Robot, target: Instance) -> bool:
     """Whether the camera has a clear view of where it was, and it is not there."""
-    frame = robot.latest.frame
-    rows, columns, depths = frame.intrinsics.project(target.points, frame.camera)
-    clear = robot.latest.depth[rows, columns] > depths - 0.01
-    return target.is_located and target not in robot.instances.in_view and bool(clear.mean() > 0.7)
+    is_clear = in_plain_view(target.points, robot.latest).mean() > 0.7
+    return target.is_located and target not in robot.instances.in_view and bool(is_clear)
+
+
+def _is_mistaken(robot: Robot, target: Instance) -> bool:
+    """Whether a nearer look has shown that it is not there, or not what is wanted."""
+    return target not in robot.instances.all or not robot.will_do(target)
+
+
+def _to_stance(
+    robot: Robot, target: Instance, verb: Touch | None, tried: list[State], also: Instance | None
+) -> Behaviour[bool]:
+    """By the map alone."""
+    settings = robot.settings
+    is_geometric = settings.fine_control in ("geometric", "combined")
+    robot.phase = "approach" if is_geometric else "coarse"
+
+    def choose() -> Choices | None:
+        if _is_mistaken(robot, target):
+            return None
+        return within_reach(robot, target, verb, also) if is_geometric else nearby(robot, target.box)
+
+    if settings.coarse_control or is_geometric:
+        return (yield from travel(robot, choose, tried, np.inf if settings.coarse_control else FINE_STEPS))
+    return robot.state not in tried and target in robot.instances.in_view
 
 
 def approach(
     robot: Robot, target: Instance, verb: Touch | None, tried: list[State], also: Instance | None = None
 ) -> Behaviour[bool]:
     """Ends with the target in view and in reach, at a stance that it adds to those tried."""
-    settings = robot.settings
-    direct = settings.plan_to_stance and settings.fine_control and settings.coarse_control
     while len(tried) < MAX_STANCES:
-        arrived = False
-        if settings.coarse_control and not direct:
-            robot.phase = "coarse"
-            arrived = yield from travel(robot, lambda: nearby(robot, target.box), tried)
-        coarse_end = robot.state
-        if settings.fine_control:
-            robot.phase = "approach" if direct else "fine"
-            limit = np.inf if direct else FINE_STEPS
-            arrived |= yield from travel(robot, lambda: within_reach(robot, target, verb, also), tried, limit)
-        if not arrived:
+        if not (yield from _to_stance(robot, target, verb, tried, also)):
             return False
         tried.append(robot.state)
-        if is_at_hand(robot, target) and (also is None or is_at_hand(robot, also)):
-            return True
-        if not direct and coarse_end not in tried:
-            tried.append(coarse_end)
-        if Affordance.PICK_UP in target.affordances and _has_vanished(robot, target):
+        is_approved = True
+        if robot.policy and also is None:
+            robot.phase = "fine"
+            is_approved = (yield from follow_policy(robot, target, tried[:-1])) or len(tried) > _VETOES
+            tried += [robot.state] * (robot.state not in tried)
+        if all(is_at_hand(robot, it) for it in (target, also) if it):
+            target.was_inspected = True
+            if is_approved:
+                return not _is_mistaken(robot, target)
+        elif target.is_portable and not target.is_proven and _has_vanished(robot, target):
             robot.instances.forget(target)
-            return False
     return False
 
 
+def _is_ready(robot: Robot, target: Instance, also: Instance | None) -> bool:
+    """Whether it can be acted on from here, with no approach."""
+    if not all(is_at_hand(robot, it) for it in (target, also) if it):
+        return False
+    if robot.policy and not target.is_proven and advice(robot, target).argmax() != Action.INTERACT:
+        return False
+    target.was_inspected = True
+    return robot.will_do(target)
+
+
 def attempt(
-    robot: Robot, verb: Touch, target: Instance, tries: int = 2, also: Instance | None = None
+    robot: Robot,
+    verb: Touch,
+    target: Instance,
+    tries: int = 2,
+    also: Instance | None = None,
+    in_place: bool = True,
 ) -> Behaviour[bool]:
-    """Acts on the target. After a failure it tries again only from somewhere else."""
+    """Acts on the target. After a failure it tries again only from somewhere else.
+
+    Without `in_place` it first finds the best stance, even if this one might do.
+    """
     tried: list[State] = []
-    for _ in range(tries):
-        ready = not tried and all(is_at_hand(robot, it) for it in (target, also) if it)
-        if ready:
+    for turn in range(tries):
+        is_ready = in_place and not turn and _is_ready(robot, target, also)
+        if is_ready:
             tried.append(robot.state)
         elif not (yield from approach(robot, target, verb, tried, also)):
             return False
-        robot.phase = verb.value
+        robot.phase, robot.is_first_attempt = verb.value, not (turn or is_ready)
         if (yield from robot.touch(verb, target)):
             return True
     return False

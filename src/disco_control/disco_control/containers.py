@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from disco_control.approach import approach, attempt, is_at_hand
-from disco_control.instances import Instance
+from disco_control.approach import attempt
+from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
-from disco_control.routes import State
 from disco_core.commands import Touch
 
 
@@ -14,15 +13,7 @@ def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = 
     if robot.instances.opened is container:
         return True
     yield from close_up(robot)
-    tried: list[State] = []
-    for turn in range(tries):
-        ready = in_place and turn == 0 and is_at_hand(robot, container)
-        if not (ready or (yield from approach(robot, container, Touch.OPEN, tried))):
-            return False
-        robot.phase = Touch.OPEN.value
-        if (yield from robot.touch(Touch.OPEN, container)):
-            return True
-    return False
+    return (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place))
 
 
 def close_up(robot: Robot) -> Behaviour[bool]:

@@ -1,15 +1,15 @@
 """Carries out subgoals. It does no I/O: a node or a plain loop observes for it and acts for it."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from disco_control.approach import travel
 from disco_control.containers import close_up
-from disco_control.instances import Instance
+from disco_control.fine.policy import Policy
+from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
-from disco_control.search import look_around, search
+from disco_control.search import look_around
 from disco_control.skills import SKILLS
 from disco_control.stances import Choices
 from disco_core.commands import Command
@@ -19,15 +19,17 @@ from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
-ROUNDS = 2  # how often one instance is tried
-_DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
-
 
 class Controller:
     def __init__(
-        self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int
+        self,
+        body: BodyCapabilities,
+        perception: PerceptionCapabilities,
+        settings: Settings,
+        seed: int,
+        policy: Policy | None,
     ) -> None:
-        self.robot = Robot(body, perception, settings, seed)
+        self.robot = Robot(body, perception, settings, seed, policy)
         self.steps = 0  # in the current subgoal
         self._has_looked_around = False
         self._behaviour: Behaviour[SubgoalResult]
@@ -79,7 +81,7 @@ class Controller:
             yield from look_around(robot)
             self._has_looked_around = True
         result = yield from (
-            self._go_to_point(subgoal.point) if subgoal.point else self._find_and_act(subgoal)
+            self._go_to_point(subgoal.point) if subgoal.point else Pursuit(robot, subgoal).run()
         )
         if not self._is_needed_open(subgoal, result):
             yield from close_up(robot)
@@ -106,62 +108,3 @@ class Controller:
             if gap <= CELL
             else SubgoalResult(Code.FAILED, f"got no nearer than {gap:.2f} m")
         )
-
-    def _find_and_act(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
-        robot, (_, needs_full_hand, skill) = self.robot, SKILLS[subgoal.verb]
-        heaviest = max(candidate.weight for candidate in subgoal.candidates)
-        labels = [candidate.label for candidate in subgoal.candidates if candidate.weight == heaviest]
-        rivals = [c.label for c in subgoal.candidates if c.weight < heaviest and not c.known]
-        tries: Counter[Instance] = Counter()
-        searching = None
-        for rounds in range(1, ROUNDS + 1):
-            while True:
-                if target := self._choose(subgoal, labels, [it for it in tries if tries[it] >= rounds]):
-                    tries[target] += 1
-                    before = robot.state
-                    if (yield from skill(robot, target)):
-                        return SubgoalResult(Code.NONE, instance=target.id, label=target.label)
-                    if needs_full_hand and not robot.held:
-                        return SubgoalResult(
-                            Code.FAILED, f"could not take it back from the {in_words(target.label)}"
-                        )
-                    if not robot.settings.coarse_control and robot.state == before:
-                        tries[target] -= 1  # too far for fine control: wander on
-                    else:
-                        searching = None
-                        yield from close_up(robot)
-                        continue
-                elif not tries and (rival := self._choose(subgoal, rivals, [])):
-                    return SubgoalResult(Code.NEW_EVIDENCE, label=rival.label)
-                if rounds > 1 or (subgoal.use_instances and tries):
-                    break
-                searching = searching or search(robot, set(labels))
-                robot.phase = "search"
-                if not (command := next(searching, None)):
-                    break
-                yield command
-        noun = " or ".join(map(in_words, labels))
-        if tries:
-            return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
-        return SubgoalResult(Code.NOT_FOUND, f"{noun} not found")
-
-    def _choose(self, subgoal: Subgoal, labels: list[str], spent: list[Instance]) -> Instance | None:
-        robot = self.robot
-        affordance = SKILLS[subgoal.verb][0] if robot.settings.interaction_affordance else None
-        allowed = [
-            it
-            for it in robot.instances.of(*labels)
-            if it not in spent
-            and it.id not in subgoal.avoid_instances
-            and it.id in (subgoal.use_instances or [it.id])
-        ]
-
-        def cost(instance: Instance) -> float:
-            doubt = 1 - robot.map.belief(instance.box, instance.label, affordance)
-            if robot.settings.targets == "map":
-                return doubt
-            gap = np.abs(np.clip(robot.position, *instance.box[:, :2]) - robot.position).sum()
-            shut_away = instance.inside not in (None, robot.instances.opened)
-            return float(gap / CELL + _DOUBT_COST * doubt + 6 * shut_away)
-
-        return min(allowed, key=cost, default=None)

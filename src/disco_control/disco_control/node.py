@@ -7,6 +7,7 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from disco_control.controller import Controller
+from disco_control.fine.policy import policy_for
 from disco_core.errors import BadInput
 from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
@@ -21,13 +22,18 @@ class ControlNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("control", **options)
         self.settings, self.seed = settings_of(self), parameter(self, "seed", 0, "of the random walk")
+        self.policy = policy_for(
+            self.settings,
+            parameter(self, "policy", "", "a file from `disco train fine-policy`"),
+            parameter(self, "sim", "embedded", "the body, which the policy must have been trained for"),
+        )
         self._waiter = Waiter(self)
         self._act = ActionClient(self, Act, "act")
         self._observed = 0  # the stamp of the last observation
         when_capable(self, self._start)
 
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
-        self.controller = Controller(body, perception, self.settings, self.seed)
+        self.controller = Controller(body, perception, self.settings, self.seed, self.policy)
         inputs = (topics.DETECTIONS, topics.DEPTH, topics.SEMANTIC_MAP, *topics.FRAME)
         self._inputs = SameStamp(self, inputs, self._observe)
         self._server = OneAtATime(self, ExecuteSubgoal, "execute_subgoal", self._execute)

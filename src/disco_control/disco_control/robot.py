@@ -5,13 +5,15 @@ the result.
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 import numpy as np
 
 from disco_control.coverage import DOWNWARD, Coverage
-from disco_control.instances import Instance, Instances
+from disco_control.fine.policy import Policy
+from disco_control.instance import Instance
+from disco_control.instances import Instances
 from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
@@ -29,9 +31,14 @@ class Robot:
     state: State
 
     def __init__(
-        self, body: BodyCapabilities, perception: PerceptionCapabilities, settings: Settings, seed: int
+        self,
+        body: BodyCapabilities,
+        perception: PerceptionCapabilities,
+        settings: Settings,
+        seed: int,
+        policy: Policy | None,
     ) -> None:
-        self.body, self.perception, self.settings = body, perception, settings
+        self.body, self.perception, self.settings, self.policy = body, perception, settings, policy
         self.rng = np.random.default_rng(seed)
         self.map = MapView(perception.queries)
         self.terrain = Terrain(self.map)
@@ -39,6 +46,8 @@ class Robot:
         self.coverage = Coverage()
         self.carried: Instance | None = None
         self.phase = ""
+        self.will_do: Callable[[Instance], bool] = lambda _: True  # false of a target that proves wrong
+        self.is_first_attempt = False  # of the interaction under way, after a final approach
         self._routes: Routes | None = None
         self._touching: tuple[Touch, Instance] | None = None
         self._failed_tilts: set[tuple[State, int, int, str]] = set()
@@ -65,6 +74,11 @@ class Robot:
         return self.latest.frame.body.pitch
 
     @property
+    def tilt(self) -> int:
+        """Which of the body's pitches it is at."""
+        return int(np.abs(np.array(self.body.pitches) - self.pitch).argmin())
+
+    @property
     def held(self) -> str:
         return self.latest.frame.body.held
 
@@ -82,7 +96,7 @@ class Robot:
         """To the nearest pitch that the body has."""
         pitches = np.array(self.body.pitches)
         wanted = int(np.abs(pitches - pitch).argmin())
-        while (now := int(np.abs(pitches - self.pitch).argmin())) != wanted:
+        while (now := self.tilt) != wanted:
             beside = now + (1 if wanted > now else -1)
             if (self.state, now, beside, self.held) in self._failed_tilts:
                 return False
@@ -137,6 +151,7 @@ class Robot:
         return self.worked
 
     def _remember(self, verb: Touch, target: Instance) -> None:
+        target.is_proven = True
         match verb:
             case Touch.PICK_UP:
                 self.instances.forget(target)

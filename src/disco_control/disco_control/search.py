@@ -1,5 +1,8 @@
 """Looking for what has not been seen. These run until nothing is left to try, unless stopped."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import ndimage
 
@@ -28,6 +31,8 @@ KEPT_IN = {
 }
 _HIGH = {"Microwave"}  # for which the paper's random walk also looks up
 RANDOM_WAYPOINTS = 60
+
+Search = Callable[[], Behaviour[None]]
 
 
 def look_around(robot: Robot, pitch: float = DOWNWARD) -> Behaviour[None]:
@@ -85,14 +90,16 @@ def _random_walk(robot: Robot, labels: set[str]) -> Behaviour[None]:
             yield from look_around(robot, pitch)
 
 
-def search(robot: Robot, labels: set[str]) -> Behaviour[None]:
+def _sweep(robot: Robot, least_below: int, least_ahead: int) -> Behaviour[None]:
+    yield from _cover(robot, DOWNWARD, least_below)
+    yield from _cover(robot, LEVEL, least_ahead)
+
+
+def searches(robot: Robot, labels: set[str]) -> list[Search]:
+    """From the cheapest. One that is started again goes on where the robot left off."""
     if robot.settings.search == "random":
-        yield from _random_walk(robot, labels)
-        return
-    yield from _cover(robot, DOWNWARD, 10)
-    yield from _cover(robot, LEVEL, 14)
-    yield from _cover(robot, DOWNWARD, 3)
-    yield from _cover(robot, LEVEL, 5)
+        return [partial(_random_walk, robot, labels)]
+    found: list[Search] = [partial(_sweep, robot, 10, 14), partial(_sweep, robot, 3, 5)]
     if robot.settings.search_containers and not any(label.endswith(SLICED) for label in labels):
-        yield from _open_containers(robot, labels)
-    yield from _cover(robot, DOWNWARD, 6, every_side=True)
+        found.append(partial(_open_containers, robot, labels))
+    return [*found, partial(_cover, robot, DOWNWARD, 6, every_side=True)]

@@ -7,7 +7,7 @@ import numpy as np
 from disco_control.approach import approach, attempt, is_at_hand
 from disco_control.containers import close_up, open_up
 from disco_control.coverage import DOWNWARD, LEVEL
-from disco_control.instances import Instance
+from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_core.commands import Touch
 from disco_core.tasks import Verb

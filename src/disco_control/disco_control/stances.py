@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from disco_control.instances import DRAWER_TRAVEL, Instance
+from disco_control.instance import Instance
+from disco_control.instances import DRAWER_TRAVEL
 from disco_control.robot import Robot
 from disco_control.routes import HEADINGS
 from disco_core.commands import Touch

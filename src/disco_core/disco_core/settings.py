@@ -21,7 +21,9 @@ class Settings(BaseModel):
     )
     interaction_affordance: bool = Field(default=True, description="off: targets come from their class alone")
     coarse_control: bool = Field(default=True, description="off: no paths are planned to a target")
-    fine_control: bool = Field(default=True, description="off: interact from wherever coarse control ends")
+    fine_control: Literal["combined", "policy", "geometric", "off"] = Field(
+        default="combined", description="how the last steps to a target are chosen"
+    )
     search: Literal["coverage", "random"] = Field(
         default="coverage", description="how to look for what is unseen"
     )
@@ -31,8 +33,11 @@ class Settings(BaseModel):
     targets: Literal["instances", "map"] = Field(
         default="instances", description="map: only its likeliest cell"
     )
-    plan_to_stance: bool = Field(default=True, description="off: go to within 1 m first, then adjust")
     rival_readings: bool = Field(default=True, description="keep other likely classes for each word in mind")
+
+    @property
+    def uses_policy(self) -> bool:
+        return self.fine_control in ("combined", "policy")
 
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -41,7 +46,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "search": "random",
         "search_containers": False,
         "targets": "map",
-        "plan_to_stance": False,
+        "fine_control": "policy",
         "rival_readings": False,
     },
 }

@@ -1,8 +1,11 @@
 """Weight files: safetensors with a JSON card that says what they are for."""
 
+import hashlib
 import json
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
@@ -11,13 +14,21 @@ from disco_core.errors import BadInput
 from disco_core.files import write_atomically
 from disco_core.geometry import Array
 
+if TYPE_CHECKING:
+    from torch import nn
+
 FORMAT = 1
+FAMILIES = ("compact", "paper")
 
 
 def save_weights(path: Path, part: str, tensors: dict[str, Array], card: dict[str, Any]) -> None:
     card = {"format": FORMAT, "part": part, **card}
     write_atomically(path, save(tensors, metadata={"card": json.dumps(card)}))
     write_atomically(path.with_suffix(".json"), json.dumps(card, indent=1) + "\n")
+
+
+def digest(*files: Path) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 def load_weights(path: Path, part: str) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -33,3 +44,46 @@ def load_weights(path: Path, part: str) -> tuple[dict[str, Array], dict[str, Any
     if card["format"] > FORMAT:
         raise BadInput(f"weights {path} have format {card['format']}; upgrade DISCO to read them")
     return tensors, card
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A file of networks that were trained for one body. Each network's tensors begin with its name."""
+
+    file: Path
+    tensors: dict[str, Array]
+    card: dict[str, Any]
+
+    @staticmethod
+    def load(file: Path, part: str, body: str) -> "Trained":
+        tensors, card = load_weights(file, part)
+        if missing := {"body", "family", "labels"} - card.keys():
+            raise BadInput(f"the card in {file} names no {min(missing)}; run `disco train {part}`")
+        if card["body"] != body:
+            raise BadInput(f"weights {file} were trained for {card['body']}, and will not work on {body}")
+        return Trained(file, tensors, card)
+
+    @staticmethod
+    def save(file: Path, part: str, networks: "Mapping[str, nn.Module]", card: dict[str, Any]) -> None:
+        """Matrices go in half precision, which halves the file."""
+        tensors = {
+            f"{name}.{key}": (values.half() if values.ndim > 1 else values).cpu().contiguous().numpy()
+            for name, network in networks.items()
+            for key, values in network.state_dict().items()
+        }
+        save_weights(file, part, tensors, card)
+
+    def fill(self, name: str, network: "nn.Module") -> "nn.Module":
+        import torch
+
+        own = {
+            key.partition(".")[2]: torch.tensor(t)
+            for key, t in self.tensors.items()
+            if key.startswith(f"{name}.")
+        }
+        try:
+            network.load_state_dict(own)
+        except RuntimeError as error:
+            cure = f"run `disco train {self.card['part']}`"
+            raise BadInput(f"weights {self.file} do not fit the {name} network; {cure}") from error
+        return network

@@ -10,14 +10,17 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from disco_control.fine.policy import policy_view
+from disco_core.geometry import Array
 from disco_core.records import SemanticPoints
 from disco_core.settings import Settings
 from disco_core.tasks import TaskParameters, TaskType
+from disco_core.vocabulary import CLASSES
 from disco_lab.dense_map import DenseMap
 from disco_lab.loop import Loop
 from disco_mapping.mapper import Mapper
 from disco_mapping.representation import Differentiable
-from disco_perception.models import Oracle
+from disco_perception.models import LEARNED, ORACLE, Oracle, load_model
 from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
@@ -59,12 +62,16 @@ class _Stopwatch:
         self.seconds[name].append(time.perf_counter() - started)
 
 
-def _time_case(case: Case, watch: _Stopwatch) -> int:
-    """Returns the number of steps."""
+def _time_case(case: Case, watch: _Stopwatch) -> Array:
+    """Returns the number of steps with the oracle, and with learned perception."""
     make, task = case
-    with watch("task"):
+    with watch("oracle_task"):
         body = SimulatedBody(make())
         Loop(body, Oracle(), Settings()).do_task(Reading(task))
+    learned = load_model(LEARNED, "", body.capabilities.body)
+    with watch("learned_task"):
+        seeing = SimulatedBody(make())
+        Loop(seeing, learned, Settings()).do_task(Reading(task))
     with watch("scene_build"):
         simulator = make()
         len(simulator.scene.standing)
@@ -74,6 +81,12 @@ def _time_case(case: Case, watch: _Stopwatch) -> int:
         simulator.wait()
         with watch("render"):
             len(simulator.view.color)
+        with watch("perception"):
+            percept = learned(loop.body.frame, None)
+        with watch("fine_policy"):
+            assert loop.controller.robot.policy
+            view = policy_view(loop.body.frame, percept.depth, percept.detections.masks == 1)
+            loop.controller.robot.policy.odds(view, CLASSES[0])
         truth = ground_truth(simulator)
         with watch("projection"):
             clouds.append(loop.perceiver.perceive(loop.body.frame, truth)[1])
@@ -89,12 +102,12 @@ def _time_case(case: Case, watch: _Stopwatch) -> int:
         for cloud in clouds if name == "map_update" else sample(clouds, _FRAMES_A_TASK, seed=0):
             with watch(name):
                 update(cloud)
-    return len(body.referee.actions)
+    return np.array([len(it.referee.actions) for it in (body, seeing)])
 
 
 def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float], None]) -> dict[str, float]:
     """Mean milliseconds. A step includes its share of building the scene."""
-    watch, steps = _Stopwatch(), 0
+    watch, steps = _Stopwatch(), np.zeros(2, int)
     with threadpool_limits(1):
         for done, case in enumerate(_cases(alfred, tasks)):
             if not done:
@@ -104,8 +117,9 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
     ms = {
         f"{name}_ms": 1000 * float(np.mean(seconds))
         for name, seconds in watch.seconds.items()
-        if name != "task"
+        if not name.endswith("task")
     }
-    ms["oracle_step_ms"] = 1000 * sum(watch.seconds["task"]) / steps
+    for source, count in zip((ORACLE, LEARNED), steps.tolist(), strict=True):
+        ms[f"{source}_step_ms"] = 1000 * sum(watch.seconds[f"{source}_task"]) / count
     ms["map_update_speedup"] = ms["dense_map_update_ms"] / ms["map_update_ms"]
-    return {"tasks": tasks, "steps": steps} | {name: round(value, 2) for name, value in ms.items()}
+    return {"tasks": tasks, "steps": int(steps[0])} | {name: round(value, 2) for name, value in ms.items()}

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from disco_control.controller import Controller
+from disco_control.fine.policy import policy_for
+from disco_core.commands import Interact
 from disco_core.records import Observation
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
@@ -23,12 +25,15 @@ class Loop:
         settings: Settings,
         seed: int = 0,
         on_step: Callable[["Loop"], None] | None = None,
+        policy_file: str = "",
     ) -> None:
         self.body, self.settings, self.on_step = body, settings, on_step
         self.perception = model.capabilities
         self.perceiver = Perceiver(model)
         self.mapper = Mapper(self.perception, body.capabilities.radius, settings)
-        self.controller = Controller(body.capabilities, self.perception, settings, seed)
+        policy = policy_for(settings, policy_file, body.capabilities.body)
+        self.controller = Controller(body.capabilities, self.perception, settings, seed, policy)
+        self.first_attempts: list[bool] = []  # whether each reached a thing of the class that was meant
         self._sense()
 
     def do_task(self, reading: Reading) -> TaskResult:
@@ -43,6 +48,8 @@ class Loop:
             acted = self.body.act(command)
             if not acted.attempted:
                 return self.controller.interrupt(Code.STOPPED, acted.message)
+            if isinstance(command, Interact) and self.controller.robot.is_first_attempt:
+                self.first_attempts.append(self.body.referee.last_touched == command.label)
             self._sense()
         return command
 

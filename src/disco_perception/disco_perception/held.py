@@ -1,5 +1,6 @@
 """Leaves the held object out, or it would be mapped as an obstacle wherever the robot goes."""
 
+import cv2
 import numpy as np
 
 from disco_core.geometry import Array
@@ -7,34 +8,41 @@ from disco_core.records import Detections, Frame, Percept
 from disco_core.vocabulary import Affordance
 
 IN_HAND = 0.7  # metres from the camera, at most
+_AT_HAND = 0.55  # nearer than this, what has no class is taken to be held
 _LOAD_MARGIN = 0.07  # what lies this near the held object's box is carried with it
+
+
+def _in_hand(percept: Percept, frame: Frame) -> Array:
+    """For each mask's number, whether it is the held thing or its load."""
+    items, masks = percept.detections.items, percept.detections.masks
+    rows, columns = np.nonzero((percept.depth[::2, ::2] < IN_HAND + 0.2) & (masks[::2, ::2] > 0))
+    numbers, is_held = masks[2 * rows, 2 * columns], np.zeros(len(items) + 1, bool)
+    boxes: dict[int, Array] = {}
+    for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        if Affordance.PICK_UP in items[number - 1].affordances or items[number - 1].label == frame.body.held:
+            r, c = 2 * rows[numbers == number][::3], 2 * columns[numbers == number][::3]
+            points = frame.intrinsics.unproject(r, c, percept.depth[r, c], np.eye(4))
+            boxes[number] = np.quantile(points, [0.02, 0.98], axis=0)
+    # The nearest, whatever its class: a mask can pick up something other than what it was meant for.
+    held = min(boxes.values(), key=lambda box: box[:, 2].mean(), default=None)
+    if held is not None and held[0, 2] <= IN_HAND:
+        for number, box in boxes.items():
+            is_held[number] = ((box[0] < held[1] + _LOAD_MARGIN) & (box[1] > held[0] - _LOAD_MARGIN)).all()
+    return is_held
 
 
 def without_held(percept: Percept, frame: Frame) -> Percept:
     if not frame.body.held:
         return percept
-    items, masks = percept.detections.items, percept.detections.masks
-    rows, columns = np.nonzero((percept.depth < IN_HAND + 0.2) & (masks > 0))
-    numbers = masks[rows, columns]
-    boxes: dict[int, Array] = {}
-    for number in np.flatnonzero(np.bincount(numbers)).tolist():
-        if Affordance.PICK_UP in items[number - 1].affordances or items[number - 1].label == frame.body.held:
-            r, c = rows[numbers == number][::7], columns[numbers == number][::7]
-            points = frame.intrinsics.unproject(r, c, percept.depth[r, c], np.eye(4))
-            boxes[number] = np.array([points.min(axis=0), points.max(axis=0)])
-    # The nearest, whatever its class: a mask can pick up something other than what it was meant for.
-    held = min(boxes.values(), key=lambda box: box[:, 2].mean(), default=None)
-    if held is None or held[0, 2] > IN_HAND:
-        return percept
-    kept = np.ones(len(items) + 1, bool)
-    for number, box in boxes.items():
-        kept[number] = not ((box[0] < held[1] + _LOAD_MARGIN) & (box[1] > held[0] - _LOAD_MARGIN)).all()
+    items, masks, kept = percept.detections.items, percept.detections.masks, ~_in_hand(percept, frame)
+    # A network may miss the held thing, or part of it, and blurs its edge into what lies behind.
+    is_hidden = ~kept.take(masks) | ((masks == 0) & (percept.depth < _AT_HAND))
+    is_hidden |= (cv2.dilate(is_hidden.view(np.uint8), np.ones((7, 7))) > 0) & (masks == 0)
     renumbered = ((np.cumsum(kept) - 1) * kept).astype(np.uint16)
-    visible = kept.take(masks)
     return Percept(
-        np.where(visible, percept.depth, np.float32("nan")),
+        np.where(is_hidden, np.float32("nan"), percept.depth),
         Detections(
             tuple(item for item, keep in zip(items, kept[1:], strict=True) if keep), renumbered.take(masks)
         ),
-        percept.affordances * visible,
+        percept.affordances * ~is_hidden,
     )

@@ -8,7 +8,7 @@ from disco_core.records import Percept
 from disco_core.ros import sensing, topics
 from disco_core.ros.runtime import parameter, spin
 from disco_core.ros.waiting import SameStamp
-from disco_perception.models import ORACLE, SOURCES, load_model
+from disco_perception.models import LEARNED, ORACLE, SOURCES, load_model
 from disco_perception.perceiver import Perceiver
 
 
@@ -16,7 +16,7 @@ class PerceptionNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
         model = load_model(
-            parameter(self, "perception", ORACLE, " or ".join(SOURCES)),
+            parameter(self, "perception", LEARNED, " or ".join(SOURCES)),
             parameter(self, "weights", "", "a file from `disco train perception`"),
             parameter(self, "sim", "embedded", "the body, which the weights must have been trained for"),
         )

@@ -29,7 +29,7 @@ class BridgeNode(Node):
             parameter(self, "episode", "", "SPLIT/TASK/TRIAL"),
         )
         has_oracle = (
-            parameter(self, "perception", "oracle", "oracle/* is published only for `oracle`") == "oracle"
+            parameter(self, "perception", "learned", "oracle/* is published only for `oracle`") == "oracle"
         )
         self._last_stamp = 0
         self.body = SimulatedBody(self.world.simulator, self._next_stamp)

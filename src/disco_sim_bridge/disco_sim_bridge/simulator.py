@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from disco_core.commands import Touch
-from disco_core.geometry import Array
+from disco_core.geometry import Array, Pose
 from disco_sim_bridge.alfred.rules import Motion
 
 
@@ -21,6 +23,7 @@ class Object(Protocol):
     id: str
     category: str
     centre: Array
+    rotation: Array  # columns: its front, its left and its up
     is_open: bool
     is_on: bool
     is_gone: bool
@@ -62,3 +65,30 @@ class Simulator(Protocol):
 
     def navigable(self) -> Array:
         """[height, width] bool: the pixels that lie in cells where the agent can stand."""
+
+
+class Stage(Simulator, Protocol):
+    """What collecting data needs besides: to be put in any state, and to be asked without acting."""
+
+    pose: Pose
+
+    @property
+    def floor(self) -> tuple[Array, Array]:
+        """The agent's lattice over the room as [i, j, 2] places, and which of them it can walk to."""
+
+    def teleport(self, pose: Pose, pitch: int) -> None:
+        """Checks nothing."""
+
+    def apply(self, verb: Touch, index: int) -> None:
+        """Carries it out with no checks."""
+
+    def vary(self, rng: np.random.Generator) -> None:
+        """Changes how things look, but not where the agent can go."""
+
+    def touch_problem(self, verb: Touch, index: int) -> str:
+        """Why it would fail, without trying."""
+
+    def has_room(self, pose: Pose, pitch: int) -> bool:
+        """For what is held."""
+
+    def is_shut_away(self, index: int) -> bool: ...

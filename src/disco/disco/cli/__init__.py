@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from disco.cli import bench, evaluate, parse, run, train
+from disco.cli import bench, collect, evaluate, parse, run, train
 from disco_core.errors import BadInput, GraphError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(parse.parse)
 app.command("eval")(evaluate.evaluate)
 app.command()(evaluate.compare)
 app.command()(evaluate.replay)
+app.command()(collect.collect)
 app.add_typer(train.app, name="train")
 app.command()(bench.bench)
 

@@ -20,6 +20,14 @@ Preset = Annotated[str, typer.Option(help=HELP["preset"])]
 Switches = Annotated[str, typer.Option(help=HELP["switches"])]
 Weights = Annotated[str, typer.Option(help=HELP["weights"])]
 ParserFile = Annotated[str, typer.Option(help=HELP["parser"])]
+PolicyFile = Annotated[str, typer.Option(help=HELP["policy"])]
+Split = Annotated[str, typer.Option(help="train, tune, valid_seen or valid_unseen.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=512, help="Local processes.  [default: one for each core]")
+]
+Ray = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster in place of local processes.")
+]
 
 _LOG_PERIOD = 15.0  # seconds between progress lines when stderr is no terminal
 
@@ -39,20 +47,21 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function that takes the share done."""
+def progress(label: str) -> Iterator[Callable[..., None]]:
+    """Gives a function that takes the share done, and perhaps a line about it."""
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import Progress
 
     console, last_line = Console(stderr=True), time.monotonic()
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=1.0)
 
-        def report(done: float) -> None:
+        def report(done: float, detail: str = "") -> None:
             nonlocal last_line
-            bar.update(task, completed=done)
+            bar.update(task, completed=done, description=escape(f"{label} {detail}"))
             if not console.is_terminal and time.monotonic() - last_line > _LOG_PERIOD:
                 last_line = time.monotonic()
-                note(f"{label}: {done:.0%}")
+                note(f"{label}: {done:.0%} {detail}".rstrip())
 
         yield report

@@ -11,16 +11,19 @@ from disco.cli.common import (
     Language,
     ParserFile,
     Perception,
+    PolicyFile,
     Preset,
+    Ray,
+    Split,
     Switches,
     Weights,
+    Workers,
     progress,
     show,
     table,
 )
 from disco.graph import MAX_SEED, Options
 
-Split = Annotated[str, typer.Option(help="train, tune, valid_seen or valid_unseen.")]
 Out = Annotated[
     Path, typer.Option(help="The folder for the results. A run that was cut short resumes from it.")
 ]
@@ -28,12 +31,6 @@ Limit = Annotated[
     int | None, typer.Option(min=1, help="Take a seeded sample of this many, spread over the split.")
 ]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Of the sample and of the agent.")]
-Workers = Annotated[
-    int | None, typer.Option(min=1, max=512, help="Local processes.  [default: one for each core]")
-]
-Ray = Annotated[
-    str, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster in place of local processes.")
-]
 TaskTypes = Annotated[
     list[str] | None, typer.Option("--task-type", help="Only this task type; may be repeated.")
 ]
@@ -62,6 +59,7 @@ def evaluate(
     switches: Switches = "",
     parser: ParserFile = "",
     weights: Weights = "",
+    policy: PolicyFile = "",
     seed: Seed = 0,
     task_types: TaskTypes = None,
     rooms: Rooms = None,
@@ -77,7 +75,7 @@ def evaluate(
     from disco_lab.workers import Workers
 
     selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
-    agent = Agent.of(perception, language, preset, switches, parser, weights)
+    agent = Agent.of(perception, language, preset, switches, parser, weights, policy)
     with progress("episodes") as report:
         summary = evaluate(alfred, selection, agent, out, Workers(workers, ray), report)
     show(summary, as_json, lambda: _evaluation_text(summary))
@@ -100,6 +98,8 @@ def _evaluation_text(summary: dict[str, Any]) -> str:
             f"Oracles: {', '.join(run['oracles']) or 'none'}. Percent, with 95% intervals.",
             table([["", "episodes", *_SCORES.values()], *rows]),
             "Failures: " + ", ".join(f"{cause} {count}" for cause, count in summary["causes"].items()),
+            "First attempts after a final approach that worked: "
+            + _with_interval(summary["first_attempts"]["percent"], summary["first_attempts"]["interval"]),
             f"{summary['crashes']} crashes; {summary['ms_per_step']} ms a step.",
         ]
     )

@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from disco.cli.common import AsJson, Language, ParserFile, Perception, Preset, Switches, Weights, note, show
+from disco.cli.common import (
+    AsJson,
+    Language,
+    ParserFile,
+    Perception,
+    PolicyFile,
+    Preset,
+    Switches,
+    Weights,
+    note,
+    show,
+)
 from disco.graph import HELP, Options, loopback_environment, nodes
 from disco_core.errors import BadInput
 
@@ -36,6 +47,7 @@ def run(
     switches: Switches = "",
     parser: ParserFile = "",
     weights: Weights = "",
+    policy: PolicyFile = "",
     as_json: AsJson = False,
 ) -> None:
     """Start the five nodes, carry out one task, and stop them.
@@ -58,6 +70,7 @@ def run(
         switches,
         parser,
         weights,
+        policy,
     ).checked()
     request = _request(options)
     # A domain and a namespace of its own keep it apart from any other run.

@@ -1,7 +1,7 @@
 """`disco train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Out = Annotated[Path, typer.Option(help="The weights file to write. Its card goes beside it, as JSON.")]
+Data = Annotated[list[Path] | None, typer.Option(help="A folder from `disco collect`; may be repeated.")]
+Minutes = Annotated[float, typer.Option(min=0, help="Train each network this long, in place of --samples.")]
+Samples = Annotated[int, typer.Option(min=0, help="For each network; 0 for the family's own schedule.")]
+BatchSize = Annotated[int, typer.Option(min=0, max=2048, help="0 for the family's own.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31)]
+_HELD_OUT = "A folder from `disco collect --split tune`, to score on."
 
 
 @app.command()
@@ -24,7 +30,7 @@ def parser(
     limit: Annotated[
         int | None, typer.Option(min=50, help="Use a seeded sample of this many sentences.")
     ] = None,
-    seed: int = 0,
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Fine-tune the sentence parser on ALFRED's train split, and score it on the tune rooms.
@@ -47,25 +53,73 @@ def parser(
     )
 
 
+def _report(card: dict[str, Any], out: Path) -> str:
+    if "held_out" not in card:
+        return f"Wrote the checkpoint. Run it again without --only to write {out}."
+    scores = table([row for row in card["held_out"].items() if not isinstance(row[1], dict)])
+    return f"Wrote {out} and {out.with_suffix('.png')}. On the held-out rooms:\n{scores}"
+
+
 @app.command()
 def perception(
-    alfred: AlfredFolder,
+    alfred: Annotated[
+        Path | None, typer.Option(help="Draw frames in ALFRED's train rooms as they are needed.")
+    ] = None,
+    data: Data = None,
+    held_out: Annotated[
+        Path | None, typer.Option(help=f"{_HELD_OUT}  [default: ALFRED's tune rooms]")
+    ] = None,
     out: Out = Path("runs/perception.safetensors"),
-    minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 20,
-    batch: Annotated[int, typer.Option(min=2)] = 96,
-    base: Annotated[
-        str, typer.Option(help="A file with the backbone's weights, in place of a download.")
+    family: Annotated[str, typer.Option(help="compact, or paper for Mask R-CNN and two U-Nets.")] = "compact",
+    only: Annotated[
+        str,
+        typer.Option(
+            help="Train just this network: frame or closeup; for paper, instances, depth or affordances."
+        ),
     ] = "",
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    minutes: Minutes = 0,
+    samples: Samples = 0,
+    batch: BatchSize = 0,
+    base: Annotated[
+        str,
+        typer.Option(help="The backbone's pretrained weights: a safetensors file, or for paper a timm name."),
+    ] = "",
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Train the compact perception network on frames rendered as it goes. Run it again to resume.
+    """Train perception, and score it on held-out rooms. Run it again to resume.
 
     Example: disco train perception --alfred ~/alfred --minutes 20
     """
-    from disco_lab.training.perception import PerceptionRecipe, train_perception
+    from disco_lab.training.perception import train_perception
+    from disco_lab.training.run import Run
 
-    with progress("training perception") as report:
-        card = train_perception(alfred, out, PerceptionRecipe(minutes, batch, seed=seed, base=base), report)
-    scores = table([row for row in card["tune"].items() if not isinstance(row[1], dict)])
-    show(card, as_json, lambda: f"Wrote {out} and {out.with_suffix('.png')}. On the tune rooms:\n{scores}")
+    run = Run(out, family, alfred, data or (), held_out, minutes, samples, batch, base, seed)
+    with progress("training") as report:
+        card = train_perception(run, only, report)
+    show(card, as_json, lambda: _report(card, out))
+
+
+@app.command()
+def fine_policy(
+    data: Data,
+    held_out: Annotated[Path, typer.Option(help=_HELD_OUT)],
+    out: Out = Path("runs/fine-policy.safetensors"),
+    family: Annotated[str, typer.Option(help="compact, or paper for ResNet-50.")] = "compact",
+    minutes: Minutes = 0,
+    samples: Samples = 0,
+    batch: BatchSize = 0,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Clone the fine policy from `disco collect approaches`, and score it. Run it again to resume.
+
+    Example: disco train fine-policy --data runs/approaches --held-out runs/tune-approaches
+    """
+    from disco_lab.training.fine_policy import train_fine_policy
+    from disco_lab.training.run import Run
+
+    run = Run(out, family, None, data or (), held_out, minutes, samples, batch, seed=seed)
+    with progress("training") as report:
+        card = train_fine_policy(run, report)
+    show(card, as_json, lambda: _report(card, out))

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Any
 
 from disco_core.settings import Settings
@@ -20,7 +19,6 @@ from disco_sim_bridge.world import simulator_for
 from disco_task.language import Reading
 
 CAUSES = ("language", "not_found", "collision", "interaction", "other")
-_model = cache(load_model)
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Job:
     reading: Reading
     perception: str
     weights: str
+    policy: str
     settings: Settings
     seed: int
 
@@ -50,10 +49,10 @@ def cause_of_failure(
 
 def run_episode(job: Job) -> tuple[dict[str, Any], float]:
     """What happened, and the seconds that it took."""
-    model, started = _model(job.perception, job.weights, EmbeddedSimulator.name), time.perf_counter()
+    model, started = load_model(job.perception, job.weights, EmbeddedSimulator.name), time.perf_counter()
     trajectory = job.alfred.trajectory(*job.episode)
     body = SimulatedBody(simulator_for(job.alfred, trajectory))
-    loop = Loop(body, model, job.settings, job.seed)
+    loop = Loop(body, model, job.settings, job.seed, policy_file=job.policy)
     result = loop.do_task(job.reading)
     verdict = body.referee.verdict(Goal.of(trajectory))
     was_searching = loop.controller.robot.phase == "search"
@@ -66,6 +65,7 @@ def run_episode(job: Job) -> tuple[dict[str, Any], float]:
         "reason": result.message,
         "parameters": asdict(result.parameters) if result.parameters else None,
         "failed_actions": body.referee.failed,
+        "first_attempts": loop.first_attempts,
         "misread_outcomes": body.misread_outcomes,
         "actions": " ".join(verdict.actions),
     }

@@ -1,9 +1,5 @@
 """What every training loop shares."""
 
-import math
-from collections.abc import Iterable
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -19,20 +15,17 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 
 class Optimizer:
-    """AdamW with a linear warm-up, a cosine decay and clipped gradients."""
+    """Steps with clipped gradients, at a share of each group's learning rate."""
 
-    def __init__(self, groups: Iterable[dict[str, Any]], warm_up: float, weight_decay: float) -> None:
-        self.adam = torch.optim.AdamW(groups, weight_decay=weight_decay, fused=True)
-        self.peaks = [group["lr"] for group in self.adam.param_groups]
-        self.parameters = [value for group in self.adam.param_groups for value in group["params"]]
-        self.warm_up = warm_up
+    def __init__(self, inner: torch.optim.Optimizer) -> None:
+        self.inner = inner
+        self.peaks = [group["lr"] for group in inner.param_groups]
+        self.parameters = [value for group in inner.param_groups for value in group["params"]]
 
-    def step(self, loss: Tensor, done: float) -> None:
-        """`done` is the share of the whole run that is behind us."""
-        scale = min(1.0, done / self.warm_up + 0.01) * (1 + math.cos(math.pi * done)) / 2
-        for group, peak in zip(self.adam.param_groups, self.peaks, strict=True):
+    def step(self, loss: Tensor, scale: float) -> None:
+        for group, peak in zip(self.inner.param_groups, self.peaks, strict=True):
             group["lr"] = peak * scale
-        self.adam.zero_grad()
+        self.inner.zero_grad()
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0)
-        self.adam.step()
+        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, error_if_nonfinite=True)
+        self.inner.step()

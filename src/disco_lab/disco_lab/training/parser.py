@@ -1,5 +1,6 @@
 """`disco train parser`."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -92,14 +93,14 @@ def train_parser(
         {"params": [p for name, p in trained.items() if name.startswith("encoder") == inside], "lr": rate}
         for inside, rate in ((True, recipe.learning_rate), (False, 10 * recipe.learning_rate))
     ]
-    optimizer = Optimizer(groups, warm_up=0.06, weight_decay=0.01)
+    optimizer = Optimizer(torch.optim.AdamW(groups, weight_decay=0.01, fused=True))
     for epoch in range(recipe.epochs):
         batches = _batches(maker.epoch(), recipe.batch, maker.random)
         for index, batch in enumerate(batches):
             done = (epoch + index / len(batches)) / recipe.epochs
             with mixed_precision(device):
                 loss = _loss(network, batch)
-            optimizer.step(loss, done)
+            optimizer.step(loss, min(1.0, done / 0.06 + 0.01) * (1 + math.cos(math.pi * done)) / 2)
             on_progress(done)
     known = known_pairs(sentence.parameters for sentence in train)
     card = {

@@ -31,6 +31,7 @@ class Referee:
         self.treated = Treated()
         self.actions: list[str] = []
         self.failed: list[tuple[str, str]] = []  # the action and the reason
+        self.last_touched = ""  # the class that the last interaction worked on, if it worked
 
     @property
     def stop_reason(self) -> str:
@@ -42,10 +43,13 @@ class Referee:
         return self._count(motion.value, self.simulator.move(motion))
 
     def touch(self, verb: Touch, index: int | None) -> str:
+        self.last_touched = ""
         if index is None:
             self.simulator.wait()
             return self._count(TOUCH_NAMES[verb], "the mask selects nothing")
-        return self._count(TOUCH_NAMES[verb], self.simulator.touch(verb, index) or self._treat(verb, index))
+        if not (problem := self.simulator.touch(verb, index) or self._treat(verb, index)):
+            self.last_touched = self.simulator.objects[index].category
+        return self._count(TOUCH_NAMES[verb], problem)
 
     def verdict(self, goal: Goal) -> Verdict:
         met = conditions(goal, self.simulator, self.treated)

@@ -28,6 +28,7 @@ from disco_sim_bridge.embedded.hand import camera_at, grip, held_collides
 from disco_sim_bridge.embedded.placement import Placement, find_place
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.thing import Thing
+from disco_sim_bridge.embedded.variety import distort
 from disco_sim_bridge.simulator import View
 
 SLICES = 6
@@ -91,9 +92,19 @@ class EmbeddedSimulator:
         self.__dict__.pop("view", None)
 
     def teleport(self, pose: Pose, pitch: int) -> None:
-        """Checks nothing."""
         self.pose, self.pitch = pose, pitch
         self.wait()
+
+    def vary(self, rng: np.random.Generator) -> None:
+        self.scene.changed()
+        len(self.floor)  # from the true shapes
+        distort(self.scene, rng)
+
+    def has_room(self, pose: Pose, pitch: int) -> bool:
+        return not held_collides(self.scene, pose, pitch)
+
+    def is_shut_away(self, index: int) -> bool:
+        return self.scene.is_shut_away(self.objects[index])
 
     def is_visible(self, index: int) -> bool:
         rows, columns = np.nonzero(self.view.instances == index + 1)
@@ -112,7 +123,6 @@ class EmbeddedSimulator:
 
     @cached_property
     def floor(self) -> tuple[Array, Array]:
-        """The agent's lattice over the room as [i, j, 2] places, and which of them it can walk to."""
         start = np.array(self.scene.start[:2])
         first, last = np.rint((self.scene.room[:, :2] - start) / CELL).astype(int)
         places = start + CELL * np.moveaxis(np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1], 0, -1)
@@ -163,7 +173,6 @@ class EmbeddedSimulator:
         return problem
 
     def touch_problem(self, verb: Touch, index: int) -> str:
-        """Why it would fail, without trying."""
         thing = self.objects[index]
         traits, deed = _NEEDS[verb]
         if not traits & thing.traits or thing is self.held:
@@ -194,7 +203,7 @@ class EmbeddedSimulator:
         return ""
 
     def apply(self, verb: Touch, index: int) -> None:
-        """Carries it out with no checks. A thing for which there is no room lands in the middle."""
+        """A thing for which there is no room lands in the middle."""
         thing = self.objects[index]
         match verb:
             case Touch.PICK_UP:

@@ -1,0 +1,78 @@
+"""The fine policy: what it is shown, and its trained weights."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+from scipy.special import softmax
+
+from disco_core.errors import BadInput, known_name
+from disco_core.geometry import Array
+from disco_core.inference import Runner, fastest
+from disco_core.records import Frame
+from disco_core.settings import Settings
+from disco_core.weights import FAMILIES, Trained
+
+if TYPE_CHECKING:
+    from torch import nn
+
+PART = "fine-policy"
+SHIPPED_POLICY = Path(__file__).parent.parent / "weights" / "fine-policy.safetensors"
+SIDE = 150  # pixels
+_RANGE_UNIT = 0.0125  # metres
+
+
+def policy_view(frame: Frame, depth: Array, mask: Array) -> Array:
+    """[SIDE, SIDE, 5] uint8: colour, depth and the target's mask.
+
+    Depth is measured along the floor, as reach is, so that it means the same at every pitch.
+    """
+    k, axes = frame.intrinsics, frame.mount.matrix[:2, :3].astype(np.float32)
+    xs, ys = (
+        (np.arange(k.width, dtype="f") - k.cx) / k.fx,
+        (np.arange(k.height, dtype="f")[:, None] - k.cy) / k.fy,
+    )
+    ahead, left = (x * xs + y * ys + z for x, y, z in axes)
+    ranges = np.nan_to_num(depth * np.sqrt(ahead * ahead + left * left) / _RANGE_UNIT)
+    color, shares = (
+        cv2.resize(image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+        for image in (frame.color, mask * np.uint8(255))
+    )
+    ranges = cv2.resize(cv2.convertScaleAbs(ranges), (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
+    return np.dstack([color, ranges, (shares > 0) * np.uint8(255)])
+
+
+class Policy:
+    def __init__(self, run: Runner, labels: list[str]) -> None:
+        self._run, self.labels = run, labels
+
+    def odds(self, view: Array, label: str) -> Array:
+        """Of each action."""
+        return softmax(self._run(view[None], np.array([self.labels.index(label)]))[0][0])
+
+
+@cache
+def _load(file: str, body: str) -> Policy:
+    trained = Trained.load(Path(file or SHIPPED_POLICY), PART, body)
+    family, labels = (
+        known_name(trained.card["family"], FAMILIES, "family of networks"),
+        trained.card["labels"],
+    )
+
+    def build() -> "nn.Module":
+        from disco_control.fine.network import PolicyNetwork
+
+        return trained.fill("policy", PolicyNetwork(family, len(labels)))
+
+    example = np.zeros((1, SIDE, SIDE, 5), np.uint8), np.zeros(1, np.int64)
+    return Policy(
+        fastest("policy", build, example, trained.file, Path(__file__).with_name("network.py")), labels
+    )
+
+
+def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
+    if file and not settings.uses_policy:
+        raise BadInput(f"fine_control={settings.fine_control} uses no policy; leave out --policy")
+    return _load(file, body) if settings.uses_policy else None

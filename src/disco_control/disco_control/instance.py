@@ -1,0 +1,116 @@
+"""One remembered thing: what all its sightings say of its place and its class."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+from numba import njit
+
+from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
+from disco_core.geometry import Array
+from disco_core.records import Observation
+from disco_core.vocabulary import Affordance
+
+MAX_POINTS = 60
+
+
+@njit(cache=True)
+def _spread(points: Array, count: int) -> Array:
+    """The indices of `count` of the points, each as far as can be from those before it."""
+    chosen, gaps = np.zeros(min(count, len(points)), np.int64), np.full(len(points), np.inf)
+    for slot in range(1, len(chosen)):
+        last = points[chosen[slot - 1]]
+        for index in range(len(points)):
+            dx, dy, dz = points[index, 0] - last[0], points[index, 1] - last[1], points[index, 2] - last[2]
+            gaps[index] = min(gaps[index], dx * dx + dy * dy + dz * dz)
+        chosen[slot] = gaps.argmax()
+    return chosen
+
+
+def in_plain_view(points: Array, observation: Observation) -> Array:
+    """Which points are in the frame, with nothing in front of them."""
+    rows, columns, depths = observation.frame.intrinsics.project(points, observation.frame.camera)
+    return observation.depth[rows, columns] > depths * (1 - 2 * DEPTH_ERROR)
+
+
+@dataclass(eq=False)
+class Instance:
+    id: int
+    label: str  # the one with most votes
+    points: Array  # [n, 3], spread over all that has been seen of it
+    box: Array  # [2, 3], around them
+    affordances: frozenset[str]
+    bounds: Array  # a box that allows for the error of depth
+    ranges: Array = field(default_factory=lambda: np.zeros(0))  # from which each point was seen
+    viewpoints: list[Array] = field(default_factory=list)  # the camera's x and y
+    inside: "Instance | None" = None  # a container that must be opened to reach it
+    open_extent: Array | None = None  # while we hold it open: a box around its inside and its door
+    is_located: bool = False  # False after it is put down, until it is seen there
+    is_proven: bool = False  # it has been acted on, so its class is settled
+    was_searched: bool = False
+    was_inspected: bool = False  # from where it could be acted on
+    _votes: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # classes and affordances
+    _weight: float = 0.0
+    _seen_weight: float = 0.0
+
+    @property
+    def centre(self) -> Array:
+        return self.box.mean(axis=0)
+
+    @property
+    def is_portable(self) -> bool:
+        return Affordance.PICK_UP in self.affordances
+
+    def certainty(self, label: str) -> float:
+        """The mean score that it had as that class, with near views counting most and a miss as 0."""
+        if self.is_proven:
+            return float(label == self.label)
+        return self._votes.get(label, 0.0) / self._weight
+
+    def missed(self, distance: float) -> None:
+        self._weight += 0.5 / distance**3
+
+    def seen(self, sighting: Sighting, observation: Observation) -> None:
+        eye = observation.frame.camera[:3, 3]
+        if self.open_extent is not None:
+            return  # it is remembered shut
+        self._vote(sighting)
+        if not self.is_located:
+            self.points, self.ranges, self.viewpoints = np.zeros((0, 3)), np.zeros(0), []
+        if not self.is_located or sighting.distance < 1.2 * self.ranges.min() or not self.is_portable:
+            self._move(sighting, observation)
+        self.is_located = True
+        if not self.viewpoints or (self.viewpoints[-1] != eye[:2]).any():
+            self.viewpoints = [*self.viewpoints[-30:], eye[:2]]
+
+    def _vote(self, sighting: Sighting) -> None:
+        detection, weight = (
+            sighting.detection,
+            (0.3 if sighting.is_cut else 1) / max(sighting.distance, 0.8) ** 3,
+        )
+        self._weight, self._seen_weight = self._weight + weight, self._seen_weight + weight
+        self._votes[detection.label] += weight * detection.score
+        for affordance in detection.affordances:
+            self._votes[affordance] += weight
+        self.affordances = frozenset(
+            a.value for a in Affordance if 2 * self._votes.get(a, 0) > self._seen_weight
+        )
+        if self.certainty(detection.label) > self.certainty(self.label):
+            self.label = detection.label
+
+    def _move(self, sighting: Sighting, observation: Observation) -> None:
+        """A view overrules what was seen from no nearer, and adds what had not been seen."""
+        is_whole = self.is_portable and not sighting.is_cut
+        is_kept = (self.ranges < sighting.distance / 1.2) | ~(
+            is_whole | in_plain_view(self.points, observation)
+        )
+        new = sighting.points
+        if (self.ranges[is_kept] < sighting.distance / 1.2).any():
+            low, high = blurred(self.box, observation.frame.camera[:3, 3]) + np.array([[-0.03], [0.03]])
+            new = new[((new < low) | (new > high)).any(axis=1)]
+        if len(new):
+            points = np.concatenate([new, self.points[is_kept]])
+            chosen = _spread(points, MAX_POINTS)
+            self.ranges = np.append(np.full(len(new), sighting.distance), self.ranges[is_kept])[chosen]
+            self.points, self.box = points[chosen], box_of(points)
+            self.bounds = blurred(self.box, observation.frame.camera[:3, 3])

@@ -1,0 +1,78 @@
+"""Runs trained networks: on CUDA if there is one, and else on ONNX Runtime, without importing torch."""
+
+import ctypes
+import logging
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from disco_core.files import write_atomically
+from disco_core.geometry import Array
+from disco_core.weights import digest
+
+if TYPE_CHECKING:
+    from torch import nn
+
+Runner = Callable[..., Sequence[Array]]  # batches in, batches out
+
+
+def has_cuda() -> bool:
+    try:
+        ctypes.CDLL("libcuda.so.1")  # no driver spares the seconds that torch takes to import
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def on_torch(network: "nn.Module") -> Runner:
+    import torch
+
+    device = "cuda" if has_cuda() else "cpu"
+    network.eval().to(device)
+
+    @torch.inference_mode()
+    def run(*inputs: Array) -> list[Array]:
+        outputs = network(*(torch.tensor(values, device=device) for values in inputs))
+        return [values.float().contiguous().cpu().numpy() for values in outputs]
+
+    return run
+
+
+def _export(network: "nn.Module", example: Sequence[Array]) -> bytes:
+    import torch
+
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    batch = {0: torch.export.Dim.DYNAMIC} if len(example[0]) > 1 else {}
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            network.eval(),
+            tuple(map(torch.tensor, example)),
+            dynamic_shapes=[batch] * len(example),
+            verbose=False,
+        )
+    assert program
+    return program.model_proto.SerializeToString()
+
+
+def fastest(name: str, build: Callable[[], "nn.Module"], example: Sequence[Array], *made_of: Path) -> Runner:
+    """An export takes ten seconds, so it is kept in the user's cache while the files `made_of` stay the same.
+
+    The batch size is free if the example's is over 1.
+    """
+    if has_cuda():
+        return on_torch(build())
+    import onnxruntime
+
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
+    file = cache / f"{name}-{digest(*made_of, Path(__file__).with_name('layers.py'))}.onnx"
+    if not file.exists():
+        write_atomically(file, _export(build(), example))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(file, options)
+    names = [node.name for node in session.get_inputs()]
+    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))

@@ -1,0 +1,46 @@
+"""The rooms that data is gathered in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.embedded.home import build_home
+from disco_sim_bridge.embedded.home_file import SHIPPED, load_home
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+from disco_sim_bridge.embedded.variety import crowd
+from disco_sim_bridge.simulator import Stage
+from disco_sim_bridge.world import simulator_for
+
+_HOME_SHARE = 0.05
+_MOST_ADDED = 28  # small things
+
+
+@dataclass(frozen=True)
+class Source:
+    alfred: Alfred
+    paths: tuple[str, ...]  # of trajectories, whose rooms are used
+    varied: bool  # with other looks and shapes, more things, and the shipped homes as well
+
+    @staticmethod
+    def of(alfred: Alfred, split: str) -> "Source":
+        return Source(alfred, tuple(alfred.trajectory_paths(split)), varied=split == "train")
+
+    def path(self, rng: np.random.Generator) -> str:
+        return self.paths[rng.integers(len(self.paths))]
+
+    def style(self, rng: np.random.Generator) -> int:
+        return int(rng.integers(1, 2**31)) if self.varied and rng.random() < 0.9 else 0
+
+    def stage(self, rng: np.random.Generator) -> Stage:
+        style = self.style(rng)
+        if self.varied and rng.random() < _HOME_SHARE:
+            home = load_home(str(rng.choice(sorted(map(str, SHIPPED.iterdir())))))
+            simulator = EmbeddedSimulator(
+                build_home(home, int(rng.integers(1000, 2**31)), style * (rng.random() < 0.5))
+            )
+        else:
+            simulator = simulator_for(self.alfred, self.alfred.trajectory(self.path(rng)), style)
+        if self.varied:
+            crowd(simulator.scene, int(rng.integers(_MOST_ADDED)), rng)
+        return simulator

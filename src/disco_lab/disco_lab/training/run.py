@@ -1,0 +1,97 @@
+"""What a user asks of `disco train perception` or `disco train fine-policy`."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from disco_core.errors import BadInput
+from disco_core.inference import has_cuda
+from disco_core.vocabulary import CLASSES
+from disco_lab.collection.folder import Collection, read_shard
+from disco_lab.collection.scenes import Source
+from disco_lab.collection.views import Shard
+from disco_lab.training.lesson import Schedule
+from disco_lab.training.supply import Supply, open_collections
+from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+
+TUNE_SCENES = 40
+
+
+@dataclass(frozen=True)
+class Run:
+    out: Path
+    family: str = "compact"
+    alfred: Path | None = None
+    folders: Sequence[Path] = ()
+    held_out: Path | None = None
+    minutes: float = 0.0  # for each network, as are the next two
+    samples: int = 0
+    batch: int = 0
+    base: str = ""
+    seed: int = 0
+
+    def checkpoint(self, network: str) -> Path:
+        return self.out.with_name(f"{self.out.stem}.{network}.checkpoint")
+
+    def first_seed(self, network: str, samples: int) -> int:
+        """So that no network, seed or resumed run goes through another's scenes."""
+        return zlib.crc32(f"{network} {self.seed}".encode()) * 2**32 + samples
+
+    def adjusted(self, schedule: Schedule) -> Schedule:
+        return replace(
+            schedule,
+            minutes=self.minutes,
+            samples=self.samples or schedule.samples,
+            batch=self.batch or schedule.batch,
+        )
+
+    def data(
+        self, kinds: Sequence[str], take: Callable[[Source, int], Shard] | None
+    ) -> tuple[Supply, Iterator[Shard]]:
+        """What to learn from, and the shards to score on. `take` draws fresh ones in ALFRED's rooms."""
+        collections = open_collections(self.folders, kinds)
+        if self.held_out:
+            held = Collection(self.held_out)
+            if held.description["kind"] != kinds[0] or held.description["split"] == "train" or not held.files:
+                raise BadInput(f"--held-out takes a folder from `disco collect {kinds[0]} --split tune`")
+            shards: Iterator[Shard] = map(read_shard, held.files)
+        elif self.alfred and take:
+            shards = map(partial(take, Source.of(Alfred(self.alfred), "tune")), range(TUNE_SCENES))
+        else:
+            raise BadInput("give --alfred DIR, or else folders from `disco collect` as --data and --held-out")
+        if self.alfred and any(it.description["body"] != EmbeddedSimulator.name for it in collections):
+            raise BadInput("--alfred would mix embedded frames with another simulator's; leave it out")
+        fresh = partial(take, Source.of(Alfred(self.alfred), "train")) if self.alfred and take else None
+        return Supply(fresh, collections), filter(None, shards)
+
+    def card(self, part: str, supply: Supply) -> dict[str, Any]:
+        collected = [{**it.description, "scenes": len(it.files)} for it in supply.collections]
+        embedded = {"body": EmbeddedSimulator.name, "simulator_version": EmbeddedSimulator.version}
+        options = {
+            "family": self.family,
+            "minutes": self.minutes,
+            "samples": self.samples,
+            "batch": self.batch,
+            "seed": self.seed,
+        }
+        words = [
+            f"disco train {part}",
+            *["--alfred DIR"] * bool(self.alfred),
+            *["--data DIR"] * len(collected),
+        ]
+        words += ["--held-out DIR"] * bool(self.held_out)
+        return {
+            "family": self.family.lower(),
+            "command": " ".join([*words, *(f"--{name} {value}" for name, value in options.items() if value)]),
+            "data": ["ALFRED's train rooms and the shipped homes, restyled"] * bool(supply.fresh) + collected,
+            "device": torch.cuda.get_device_name() if has_cuda() else "cpu",
+            **{name: [*collected, embedded][0][name] for name in embedded},
+            "labels": CLASSES,
+            "networks": {},
+        }

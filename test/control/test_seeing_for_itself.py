@@ -1,0 +1,65 @@
+"""The default agent: learned perception and the fine policy."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from disco_core.settings import Settings
+from disco_core.tasks import TaskParameters, TaskType
+from disco_lab.loop import Loop
+from disco_perception.models import load_model
+from disco_sim_bridge.body import SimulatedBody
+from disco_sim_bridge.simulator import View
+from disco_task.language import Reading
+from support.scenes import carry_out, shipped
+
+HEAT = TaskType.HEAT, "Apple", "GarbageCan"
+
+
+def seeing(simulator, **options):
+    return Loop(SimulatedBody(simulator), load_model("learned", "", "embedded"), Settings(), **options)
+
+
+class Film:
+    """Plays colour frames back. It has no depth, objects, pose or floor, and calls every action a success."""
+
+    name = "embedded"
+    held = None
+
+    def __init__(self, colors, pitch):
+        self.colors, self.pitch = iter(colors), pitch
+        self.objects = [SimpleNamespace(category="", traits=frozenset())]
+        self.move()
+
+    def move(self, *_):
+        self.view = View(next(self.colors), None, np.ones((300, 300), np.uint16), None)
+        return ""
+
+    touch = move
+
+
+def test_the_actions_are_the_same_with_every_ground_truth_channel_withheld():
+    simulator, colors = shipped("kitchen"), []
+    pitch = simulator.pitch
+    live = seeing(simulator, on_step=lambda loop: colors.append(loop.body.frame.color))
+    result, verdict = carry_out(live, *HEAT)
+    assert verdict.success
+
+    filmed = seeing(Film(colors, pitch))
+    assert filmed.do_task(Reading(TaskParameters(*HEAT))) == result
+    assert filmed.body.referee.actions == live.body.referee.actions
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("living_room", TaskType.PLACE_TWO, "Pillow", "Ottoman"),
+        ("bedroom", TaskType.EXAMINE, "Book"),
+        ("bathroom", TaskType.CLEAN, "Cloth", "BathtubBasin"),
+    ],
+    ids=lambda case: case[0],
+)
+def test_it_does_a_task_in_each_other_shipped_home(case):
+    result, verdict = carry_out(seeing(shipped(case[0], seed=3)), *case[1:])
+    assert verdict.success and result.claimed, result.message

@@ -1,0 +1,83 @@
+"""Control, given the oracle's percepts with one kind of error put in."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from disco_core.records import Detection, Detections, Percept
+from disco_core.settings import Settings
+from disco_core.tasks import Candidate, Code, Subgoal, TaskType, Verb
+from disco_lab.loop import Loop
+from disco_perception.models import Oracle
+from disco_sim_bridge.body import SimulatedBody
+from support.scenes import carry_out, room, shipped
+
+DESKS = [{"class": "Desk", "at": [2, 0.4]}, {"class": "SideTable", "at": [3.6, 3.6]}]
+FETCH_MUG = Subgoal(Verb.PICK_UP, (Candidate("Mug"),))
+
+
+class Mistaken(Oracle):
+    def __init__(self, mistake):
+        self.mistake = mistake
+
+    def __call__(self, frame, truth):
+        return self.mistake(frame, truth)
+
+
+def loop_with(simulator, mistake):
+    return Loop(SimulatedBody(simulator), Mistaken(mistake), Settings())
+
+
+def relabelling(guess):
+    """`guess` takes a class and a depth, and gives a class and a score."""
+
+    def mistake(frame, truth):
+        masks, items = truth.detections.masks, []
+        for number, item in enumerate(truth.detections.items, 1):
+            label, score = guess(item.label, truth.depth[masks == number].mean())
+            items.append(replace(item, label=label, score=score))
+        return replace(truth, detections=Detections(tuple(items), masks))
+
+    return mistake
+
+
+def test_a_cup_that_looks_like_a_mug_from_afar_is_left_for_the_mug():
+    simulator = room(DESKS, [{"class": "Cup", "on": "Desk"}, {"class": "Mug", "on": "SideTable"}])
+    far_off = relabelling(lambda label, depth: ("Mug" if label == "Cup" and depth > 1.6 else label, 0.9))
+    assert loop_with(simulator, far_off).do_subgoal(FETCH_MUG).code == Code.NONE
+    assert simulator.held.category == "Mug"
+
+
+def test_a_doubtful_thing_is_taken_only_when_the_room_has_no_better():
+    doubtful = relabelling(lambda label, _: ("Mug", 0.35) if label == "Cup" else (label, 0.9))
+    for others, taken in (([{"class": "Mug", "on": "SideTable"}], "Mug"), ([], "Cup")):
+        simulator = room(DESKS, [{"class": "Cup", "on": "Desk"}, *others])
+        assert loop_with(simulator, doubtful).do_subgoal(FETCH_MUG).code == Code.NONE
+        assert simulator.held.category == taken
+
+
+def test_a_phantom_is_forgotten_and_costs_no_failure():
+    def phantom(frame, truth):
+        if frame.stamp > 2:
+            return truth
+        items, masks = truth.detections.items, truth.detections.masks.copy()
+        masks[140:155, 140:155] = len(items) + 1
+        return replace(
+            truth, detections=Detections((*items, Detection("Mug", 0.9, frozenset({"pick_up"}))), masks)
+        )
+
+    loop = loop_with(room(), phantom)
+    assert loop.controller.robot.instances.of("Mug")
+    assert loop.do_subgoal(FETCH_MUG).code != Code.NONE
+    assert not loop.controller.robot.instances.of("Mug") and not loop.body.referee.failed
+
+
+def test_a_task_survives_depth_that_is_off_by_another_share_in_each_frame():
+    def stretched(frame, truth):
+        factor = np.random.default_rng(frame.stamp).uniform(0.95, 1.05)
+        depth = np.where(truth.detections.masks > 0, truth.depth * np.float32(factor), truth.depth)
+        return Percept(depth, truth.detections, truth.affordances)
+
+    loop = loop_with(shipped("kitchen", seed=1), stretched)
+    assert carry_out(loop, TaskType.HEAT, "Apple", "GarbageCan")[1].success
+    assert len(loop.controller.robot.instances.of("Microwave", "Fridge", "GarbageCan")) == 3
