@@ -67,7 +67,7 @@ def test_perfect_networks_decode_to_the_true_instances_depth_and_floor():
     large = [n for n in range(len(truth.detections.items)) if (truth.detections.masks == n + 1).sum() >= 300]
     for index in large:
         assert (
-            replace(found_as(percept, truth.detections.masks == index + 1), score=1)
+            replace(found_as(percept, truth.detections.masks == index + 1), score=1, rivals=())
             == truth.detections.items[index]
         )
     assert len(large) >= 6 and np.median(np.abs(percept.depth - truth.depth)) < 0.01
@@ -110,7 +110,7 @@ def test_cabinets_that_touch_are_told_apart():
     assert [item and item.label for item in found] == ["Cabinet"] * 3
 
 
-def test_onnx_runtime_and_torch_see_the_same():
+def test_openvino_and_torch_see_the_same():
     trained, counts = (
         Trained.load(SHIPPED_PERCEPTION, "perception", "embedded"),
         (len(CLASSES), len(AFFORDANCES)),

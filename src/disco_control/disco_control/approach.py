@@ -9,7 +9,7 @@ from disco_control.fine.follow import advice, follow_policy
 from disco_control.instance import Instance, in_plain_view
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
-from disco_control.stances import Choices, nearby, within_reach
+from disco_control.stances import CLOSE_LOOK, Choices, nearby, wants_a_closer_look, within_reach
 from disco_core.commands import Touch
 
 MAX_STANCES = 8  # tried for one interaction before the target is given up
@@ -80,16 +80,33 @@ def _to_stance(
     return robot.state not in tried and target in robot.instances.in_view
 
 
+def _back_to(robot: Robot, target: Instance, tried: list[State]) -> Behaviour[bool]:
+    """An open container is hard to recognise, so the robot returns to where it opened it."""
+    state, pitch = robot.opened_from
+    if target is not robot.instances.opened or state in tried or not robot.instances.is_fallible:
+        return False
+
+    def there() -> Choices:
+        penalties = np.full(robot.routes.costs.shape, np.inf)
+        penalties[robot.routes.index(state)] = 0
+        return Choices(penalties, np.full(penalties.shape, pitch))
+
+    return (yield from travel(robot, there))
+
+
 def approach(
     robot: Robot, target: Instance, verb: Touch | None, tried: list[State], also: Instance | None = None
 ) -> Behaviour[bool]:
     """Ends with the target in view and in reach, at a stance that it adds to those tried."""
     while len(tried) < MAX_STANCES:
-        if not (yield from _to_stance(robot, target, verb, tried, also)):
+        if not (
+            (yield from _back_to(robot, target, tried))
+            or (yield from _to_stance(robot, target, verb, tried, also))
+        ):
             return False
         tried.append(robot.state)
         is_approved = True
-        if robot.policy and also is None:
+        if robot.policy and also is None and target is not robot.instances.opened:
             robot.phase = "fine"
             is_approved = (yield from follow_policy(robot, target, tried[:-1])) or len(tried) > _VETOES
             tried += [robot.state] * (robot.state not in tried)
@@ -97,7 +114,9 @@ def approach(
             target.was_inspected = True
             if is_approved:
                 return not _is_mistaken(robot, target)
-        elif target.is_portable and not target.is_proven and _has_vanished(robot, target):
+        elif target not in robot.instances.in_view and robot.instances.is_fallible:
+            target.doubt()
+        elif target.is_portable and _has_vanished(robot, target):
             robot.instances.forget(target)
     return False
 
@@ -107,6 +126,8 @@ def _is_ready(robot: Robot, target: Instance, also: Instance | None) -> bool:
     if not all(is_at_hand(robot, it) for it in (target, also) if it):
         return False
     if robot.policy and not target.is_proven and advice(robot, target).argmax() != Action.INTERACT:
+        return False
+    if wants_a_closer_look(target) and robot.instances.in_view[target].nearest > CLOSE_LOOK:
         return False
     target.was_inspected = True
     return robot.will_do(target)

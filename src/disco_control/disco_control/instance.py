@@ -12,6 +12,7 @@ from disco_core.records import Observation
 from disco_core.vocabulary import Affordance
 
 MAX_POINTS = 60
+_SCEPTICISM = 0.03  # the weight of a vote against anything new, so that one far glimpse counts for little
 
 
 @njit(cache=True)
@@ -47,6 +48,8 @@ class Instance:
     open_extent: Array | None = None  # while we hold it open: a box around its inside and its door
     is_located: bool = False  # False after it is put down, until it is seen there
     is_proven: bool = False  # it has been acted on, so its class is settled
+    last_seen: tuple[Array, Sighting] | None = None  # and from which camera pose
+    wanted_as: str = ""  # the class that it is being pursued as, which may not be its likeliest
     was_searched: bool = False
     was_inspected: bool = False  # from where it could be acted on
     _votes: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # classes and affordances
@@ -68,10 +71,15 @@ class Instance:
         return self._votes.get(label, 0.0) / self._weight
 
     def missed(self, distance: float) -> None:
-        self._weight += 0.5 / distance**3
+        self._weight += self._weight_from(distance) / 2
+
+    def doubt(self) -> None:
+        """It did not show from where it should have."""
+        self._weight *= 2
 
     def seen(self, sighting: Sighting, observation: Observation) -> None:
         eye = observation.frame.camera[:3, 3]
+        self.last_seen = observation.frame.camera, sighting
         if self.open_extent is not None:
             return  # it is remembered shut
         self._vote(sighting)
@@ -83,20 +91,29 @@ class Instance:
         if not self.viewpoints or (self.viewpoints[-1] != eye[:2]).any():
             self.viewpoints = [*self.viewpoints[-30:], eye[:2]]
 
+    def _weight_from(self, distance: float) -> float:
+        """A small thing shows best from nearby, and furniture from where it fits in the frame."""
+        return 1 / max(distance, 0.8 if self.is_portable else 1.6) ** 3
+
     def _vote(self, sighting: Sighting) -> None:
         detection, weight = (
             sighting.detection,
-            (0.3 if sighting.is_cut else 1) / max(sighting.distance, 0.8) ** 3,
+            self._weight_from(sighting.distance) * (0.3 if sighting.is_cut else 1),
         )
+        if not self._weight and detection.score < 1:
+            self._weight = _SCEPTICISM
         self._weight, self._seen_weight = self._weight + weight, self._seen_weight + weight
-        self._votes[detection.label] += weight * detection.score
+        for label, score in ((detection.label, detection.score), *detection.rivals):
+            self._votes[label] += weight * score
+        if self.certainty(detection.label) > self.certainty(self.label):
+            self.label = detection.label
+        if self.is_proven:
+            return
         for affordance in detection.affordances:
             self._votes[affordance] += weight
         self.affordances = frozenset(
             a.value for a in Affordance if 2 * self._votes.get(a, 0) > self._seen_weight
         )
-        if self.certainty(detection.label) > self.certainty(self.label):
-            self.label = detection.label
 
     def _move(self, sighting: Sighting, observation: Observation) -> None:
         """A view overrules what was seen from no nearer, and adds what had not been seen."""

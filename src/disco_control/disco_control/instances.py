@@ -1,5 +1,6 @@
 """The memory of individual things, built from detections that carry no ids and are sometimes wrong."""
 
+import cv2
 import numpy as np
 from numba import njit
 
@@ -32,11 +33,25 @@ def overlaps(boxes: Array, other: Array) -> tuple[Array, Array]:
     return shared / np.minimum(first, second), shared / (first + second - shared)
 
 
+def _changed(before: Observation, after: Observation) -> Array:
+    """The pixels that differ, leaving out those that were behind the held thing."""
+    return (cv2.absdiff(before.frame.color, after.frame.color).max(axis=2) > 12) & ~np.isnan(before.depth)
+
+
+def _looks_put_down(load: Instance, sighting: Sighting, changed: Array) -> float:
+    """What has just appeared is the load, whatever class it is taken for."""
+    if sighting.detection.score == 1 or Affordance.PICK_UP not in sighting.detection.affordances:
+        return 0.0
+    share = float(changed[sighting.mask].mean())
+    return 10 * share if share > 0.35 else 0.002 * (sighting.detection.label != load.label)
+
+
 class Instances:
     def __init__(self) -> None:
         self.all: list[Instance] = []
         self.in_view: dict[Instance, Sighting] = {}
         self.opened: Instance | None = None
+        self.is_fallible = False  # whether perception has ever been less than sure
         self._count = 0
 
     def of(self, *labels: str) -> list[Instance]:
@@ -67,7 +82,10 @@ class Instances:
         instance.inside = receptacle if receptacle is self.opened else receptacle.inside
         self.all.append(instance)
 
-    def observe(self, observation: Observation) -> None:
+    def observe(self, observation: Observation, before_put: Observation | None = None) -> None:
+        """`before_put` is the observation before, if something has just been put down."""
+        self.is_fallible |= any(item.score < 1 for item in observation.detections.items)
+        changed = _changed(before_put, observation) if before_put else None
         sightings, eye = sightings_in(observation), observation.frame.camera[:3, 3]
         known = [it for it in self.all if it.inside in (None, self.opened) or not it.is_located]
         boxes = np.array([it.bounds if it.open_extent is None else it.open_extent for it in known]).reshape(
@@ -77,7 +95,10 @@ class Instances:
         for sighting in sightings:
             within, union = overlaps(boxes, blurred(sighting.box, eye))
             for index in np.flatnonzero(within > 0.1).tolist():
-                if score := self._likeness(known[index], sighting, within[index], union[index]):
+                score = self._likeness(known[index], sighting, within[index], union[index])
+                if changed is not None and known[index] is self.all[-1]:
+                    score += _looks_put_down(known[index], sighting, changed)
+                if score:
                     pairs.append((-score, known[index].id, sighting.number, known[index], sighting))
         self.in_view = {}
         taken = set()
@@ -91,18 +112,24 @@ class Instances:
         for instance, sighting in self.in_view.items():
             instance.seen(sighting, observation)
         self._doubt_the_missing(known, boxes, observation)
+        for instance in known:
+            # What has been acted on is still there, though an open door or a basin may now disguise it.
+            if (
+                instance.is_proven
+                and instance.is_located
+                and instance.last_seen
+                and instance not in self.in_view
+            ):
+                camera, sighting = instance.last_seen
+                if self.is_fallible and np.allclose(camera, observation.frame.camera):
+                    self.in_view[instance] = sighting
 
     def _likeness(self, instance: Instance, sighting: Sighting, within: float, union: float) -> float:
         detection = sighting.detection
         is_namesake = detection.label == instance.label
         may_be = detection.score < 1 and instance.is_portable == (Affordance.PICK_UP in detection.affordances)
         if instance.open_extent is not None:
-            is_open = Affordance.OPEN not in detection.affordances
-            return (
-                (9 * within if is_open else 0.3 * union)
-                if is_namesake
-                else 0.5 * union * may_be * (union > 0.2)
-            )
+            return (0.3 * union if Affordance.OPEN in detection.affordances else 9 * within) * is_namesake
         if within < _SAME:
             return 0.0
         if not instance.is_located:

@@ -8,16 +8,15 @@ import numpy as np
 from disco_control.containers import close_up
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
-from disco_control.search import Search, searches
+from disco_control.search import SURE, Search, searches
 from disco_control.skills import SKILLS
 from disco_core.commands import Command
 from disco_core.geometry import CELL
 from disco_core.tasks import Code, Subgoal, SubgoalResult
 from disco_core.vocabulary import in_words
 
-# The certainty that a target needs during each of the searches, and after them all. Acting on the wrong
-# thing cannot be undone, so a doubtful one waits until the room has shown no better.
-STANDARDS = (0.6, 0.45, 0.3, 0.15, 0.03)
+_LAST_RESORT = 0.02  # the certainty that will do when every search has ended
+_CLEARLY_BETTER = 0.3  # of certainty, for which one target is left for another
 _WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet seen from nearby
 _DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
 _UNCERTAINTY_COST = 30.0
@@ -30,11 +29,11 @@ class Pursuit:
         self.labels = [candidate.label for candidate in subgoal.candidates if candidate.weight == heaviest]
         self.rivals = [c.label for c in subgoal.candidates if c.weight < heaviest and not c.known]
         self.tries: Counter[Instance] = Counter()
-        self.standard = STANDARDS[0]
+        self.standard = SURE
 
     def run(self) -> Behaviour[SubgoalResult]:
-        for stage, search in enumerate((*searches(self.robot, set(self.labels)), None)):
-            self.standard = STANDARDS[stage if search else -1]
+        stages = (*searches(self.robot, set(self.labels)), (None, _LAST_RESORT))
+        for stage, (search, self.standard) in enumerate(stages):
             if result := (yield from self._try_all(search, allowed_tries=1 if search and stage < 2 else 2)):
                 return result
         noun = " or ".join(map(in_words, self.labels))
@@ -55,7 +54,7 @@ class Pursuit:
                     yield from close_up(self.robot)
                     continue
                 self.tries[target] -= 1  # too far for fine control: wander on
-            elif not self.tries and (rival := self._choose(self.rivals, 1, least=STANDARDS[0])):
+            elif not self.tries and (rival := self._choose(self.rivals, 1, least=SURE)):
                 return SubgoalResult(Code.NEW_EVIDENCE, label=rival.label)
             if not search or (self.subgoal.use_instances and self.tries):
                 return None
@@ -66,20 +65,36 @@ class Pursuit:
 
     def _try(self, target: Instance) -> Behaviour[SubgoalResult | None]:
         robot, (_, needs_full_hand, skill) = self.robot, SKILLS[self.subgoal.verb]
-        robot.will_do = lambda it: it is not target or self._will_do(it, self.labels)
-        was_inspected = target.was_inspected
+        robot.will_do = lambda it: it is not target or self._is_still_best(it)
+        failures, target.wanted_as = robot.failures, max(self.labels, key=target.certainty)
         try:
             worked = yield from skill(robot, target)
         finally:
-            robot.will_do = lambda _: True
+            robot.will_do, target.wanted_as = lambda _: True, ""
         if worked:
             return SubgoalResult(Code.NONE, instance=target.id, label=max(self.labels, key=target.certainty))
         if needs_full_hand and not robot.held:
             return SubgoalResult(Code.FAILED, f"could not take it back from the {in_words(target.label)}")
         # One that was only turned down may be taken up again when the standard falls.
-        if self._will_do(target, self.labels) or was_inspected == target.was_inspected:
+        if self._is_still_best(target) or robot.failures > failures:
             self.tries[target] += 1
         return None
+
+    def _is_still_best(self, target: Instance) -> bool:
+        least = sum(map(target.certainty, self.labels)) + _CLEARLY_BETTER
+        return self._will_do(target, self.labels) and (least > 1 or not self._allowed(self.labels, 1, least))
+
+    def _allowed(self, labels: list[str], allowed_tries: int, least: float) -> list[Instance]:
+        """Only those with nothing clearly better beside them."""
+        allowed = {
+            it: sum(map(it.certainty, labels))
+            for it in self.robot.instances.all
+            if self._will_do(it, labels, least)
+            and self.tries[it] < allowed_tries
+            and it.id not in self.subgoal.avoid_instances
+            and it.id in (self.subgoal.use_instances or [it.id])
+        }
+        return [it for it in allowed if allowed[it] + _CLEARLY_BETTER > max(allowed.values())]
 
     def _will_do(self, instance: Instance, labels: list[str], least: float = 0.0) -> bool:
         certainty = sum(map(instance.certainty, labels))
@@ -88,14 +103,6 @@ class Pursuit:
     def _choose(self, labels: list[str], allowed_tries: int, least: float = 0.0) -> Instance | None:
         robot, subgoal = self.robot, self.subgoal
         affordance = SKILLS[subgoal.verb][0] if robot.settings.interaction_affordance else None
-        allowed = [
-            it
-            for it in robot.instances.all
-            if self._will_do(it, labels, least)
-            and self.tries[it] < allowed_tries
-            and it.id not in subgoal.avoid_instances
-            and it.id in (subgoal.use_instances or [it.id])
-        ]
 
         def cost(instance: Instance) -> float:
             doubt = 1 - robot.map.belief(instance.box, instance.label, affordance)
@@ -106,4 +113,4 @@ class Pursuit:
             uncertainty = 1 - sum(map(instance.certainty, labels))
             return float(gap / CELL + _DOUBT_COST * doubt + _UNCERTAINTY_COST * uncertainty + 6 * shut_away)
 
-        return min(allowed, key=cost, default=None)
+        return min(self._allowed(labels, allowed_tries, least), key=cost, default=None)

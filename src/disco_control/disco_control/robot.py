@@ -46,6 +46,8 @@ class Robot:
         self.coverage = Coverage()
         self.carried: Instance | None = None
         self.phase = ""
+        self.failures = 0
+        self.opened_from = State(0, 0, 0), 0.0
         self.will_do: Callable[[Instance], bool] = lambda _: True  # false of a target that proves wrong
         self.is_first_attempt = False  # of the interaction under way, after a final approach
         self._routes: Routes | None = None
@@ -53,7 +55,10 @@ class Robot:
         self._failed_tilts: set[tuple[State, int, int, str]] = set()
 
     def observe(self, observation: Observation) -> None:
+        is_put = self._touching and self._touching[0] == Touch.PUT
+        before = self.latest if is_put else None
         self.latest, self._routes = observation, None
+        self.failures += observation.frame.body.outcome == Outcome.FAILED
         pose = observation.frame.base.pose
         i, j = cell_of(np.array(pose[:2])).tolist()
         self.state = State(i, j, round(pose.yaw / (math.pi / 2)) % 4)
@@ -63,7 +68,7 @@ class Robot:
         self.map.update(observation.window)
         self.terrain.visited(self.state)
         self.coverage.looked(self.state, self.pitch)
-        self.instances.observe(observation)
+        self.instances.observe(observation, before if self.worked else None)
 
     @property
     def position(self) -> Array:
@@ -136,16 +141,14 @@ class Robot:
 
     def touch(self, verb: Touch, target: Instance) -> Behaviour[bool]:
         """The target must be in view."""
-        sighting = self.instances.in_view[target]
+        sighting, target.label = self.instances.in_view[target], target.wanted_as or target.label
         held_after = {Touch.PICK_UP: target.label, Touch.PUT: ""}.get(verb, self.held)
         x, y, z = sighting.points[
             np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()
         ].tolist()
         self._touching = verb, target
         try:
-            yield Interact(
-                verb, target.label, (x, y, z), self.latest.detections.masks == sighting.number, held_after
-            )
+            yield Interact(verb, target.label, (x, y, z), sighting.mask, held_after)
         finally:
             self._touching = None
         return self.worked
@@ -163,4 +166,5 @@ class Robot:
                 self.carried = None
             case Touch.OPEN:
                 self.instances.hold_open(target, HEADINGS[self.state.heading])
+                self.opened_from = self.state, self.pitch
                 self.terrain.door_opened()

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from disco_control.containers import close_up, look_inside, open_up
-from disco_control.coverage import DOWNWARD, LEVEL
+from disco_control.coverage import CLOSE, DOWNWARD, HIGH, LEVEL, LOW, Tier
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import LEFT, State
 from disco_core.vocabulary import SLICED, Affordance
@@ -31,6 +31,8 @@ KEPT_IN = {
 }
 _HIGH = {"Microwave"}  # for which the paper's random walk also looks up
 RANDOM_WAYPOINTS = 60
+SURE = 0.6  # the certainty of a target that is taken at once
+_SPARE_FAILURES = 5  # with so many failed actions behind it, the robot opens nothing on a guess
 
 Search = Callable[[], Behaviour[None]]
 
@@ -48,25 +50,29 @@ def _walk_to(robot: Robot, goal: State) -> Behaviour[None]:
         yield from robot.step_towards(goal)
 
 
-def _cover(robot: Robot, pitch: float, least: int, every_side: bool = False) -> Behaviour[None]:
+def _cover(robot: Robot, tier: Tier, least: int, every_side: bool = False) -> Behaviour[None]:
     """Goes to wherever shows the most for the fewest steps, while that is at least `least` cells."""
     while True:
         routes = robot.routes
-        gains = robot.coverage.gains(routes, pitch, every_side)
+        gains = robot.coverage.gains(routes, tier, every_side)
         goal = routes.cheapest(np.where(gains >= least, (routes.costs + 4) / np.maximum(gains, 1), np.inf))
         if not goal:
             return
         yield from _walk_to(robot, goal)
         if robot.state == goal:
-            yield from robot.tilt_to(pitch)
-        robot.coverage.looked(goal, pitch)  # whether or not it got there, so that it is not chosen again
+            yield from robot.tilt_to(tier.pitch)
+        robot.coverage.looked(goal, tier.pitch)  # whether or not it got there, so that it is not chosen again
 
 
 def _open_containers(robot: Robot, labels: set[str]) -> Behaviour[None]:
     kinds = [kind for kind, (kept, _) in KEPT_IN.items() if kept & labels]
-    while shut := [
-        it for it in robot.instances.of(*kinds) if not it.was_searched and Affordance.OPEN in it.affordances
-    ]:
+    while robot.failures < _SPARE_FAILURES and (
+        shut := [
+            it
+            for it in robot.instances.of(*kinds)
+            if not it.was_searched and Affordance.OPEN in it.affordances and it.certainty(it.label) > 0.4
+        ]
+    ):
         container = min(
             shut, key=lambda it: 4 * np.abs(it.centre[:2] - robot.position).sum() - KEPT_IN[it.label][1]
         )
@@ -91,15 +97,24 @@ def _random_walk(robot: Robot, labels: set[str]) -> Behaviour[None]:
 
 
 def _sweep(robot: Robot, least_below: int, least_ahead: int) -> Behaviour[None]:
-    yield from _cover(robot, DOWNWARD, least_below)
-    yield from _cover(robot, LEVEL, least_ahead)
+    yield from _cover(robot, LOW, least_below)
+    yield from _cover(robot, HIGH, least_ahead)
 
 
-def searches(robot: Robot, labels: set[str]) -> list[Search]:
-    """From the cheapest. One that is started again goes on where the robot left off."""
+def searches(robot: Robot, labels: set[str]) -> list[tuple[Search, float]]:
+    """From the cheapest, each with the certainty that a target needs while it lasts.
+
+    Acting on the wrong thing cannot be undone, so a doubtful one waits until the room has shown no better.
+    A search that is started again goes on where the robot left off.
+    """
     if robot.settings.search == "random":
-        return [partial(_random_walk, robot, labels)]
-    found: list[Search] = [partial(_sweep, robot, 10, 14), partial(_sweep, robot, 3, 5)]
+        return [(partial(_random_walk, robot, labels), 0.45)]
+    found: list[tuple[Search, float]] = [
+        (partial(_sweep, robot, 10, 14), SURE),
+        (partial(_sweep, robot, 3, 5), 0.5),
+    ]
+    if robot.instances.is_fallible:
+        found.append((partial(_cover, robot, CLOSE, 3), 0.4))
     if robot.settings.search_containers and not any(label.endswith(SLICED) for label in labels):
-        found.append(partial(_open_containers, robot, labels))
-    return [*found, partial(_cover, robot, DOWNWARD, 6, every_side=True)]
+        found.append((partial(_open_containers, robot, labels), 0.25))
+    return [*found, (partial(_cover, robot, LOW, 6, every_side=True), 0.1)]

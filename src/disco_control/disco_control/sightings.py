@@ -9,18 +9,23 @@ from disco_core.geometry import Array
 from disco_core.records import Detection, Observation
 
 SAMPLES = 24  # points spread over a mask, besides its six outermost
-DEPTH_ERROR = 0.05  # of the distance: how far along its ray an estimated point may be from the true one
+DEPTH_ERROR = 0.06  # of the distance: how far along its ray an estimated point may be from the true one
 
 
 @dataclass(frozen=True)
 class Sighting:
-    number: int  # in the masks
+    masks: Array  # of the whole frame
+    number: int  # in them
     detection: Detection
     box: Array
     points: Array
     nearest: float  # horizontally, from the body
     distance: float  # from the camera
     is_cut: bool  # by the edge of the frame
+
+    @property
+    def mask(self) -> Array:
+        return self.masks == self.number
 
 
 @njit(cache=True)
@@ -98,7 +103,16 @@ def sightings_in(observation: Observation) -> list[Sighting]:
         len(detections.items),
     )
     return [
-        Sighting(n, item, box_of(points[n, :6]), points[n, : kept[n]], nearest[n], depths[n], is_cut[n])
+        Sighting(
+            detections.masks,
+            n,
+            item,
+            box_of(points[n, :6]),
+            points[n, : kept[n]],
+            nearest[n],
+            depths[n],
+            is_cut[n],
+        )
         for n, item in enumerate(detections.items, 1)
         if kept[n] > 6
     ]

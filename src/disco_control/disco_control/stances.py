@@ -15,6 +15,7 @@ from disco_core.geometry import CELL, Array
 
 NEAR = 1.0  # metres: where the paper's coarse control ends
 REACH_MARGIN = 0.12
+CLOSE_LOOK = 0.7  # metres, horizontally
 _FRAME_MARGIN = 0.88  # of the field of view
 _HELD_HIDES = 0.2  # the image below this slope is partly covered by what is held
 
@@ -55,6 +56,10 @@ def _shares_in_view(
                     if aside < slopes[0] * depth and abs(below) < slopes[1] * depth:
                         shares[place, heading, pitch] += 0.4 if below > hidden_below * depth else 1.0
     return shares / len(points)
+
+
+def wants_a_closer_look(target: Instance) -> bool:
+    return target.is_portable and target.certainty(target.label) < 0.9
 
 
 def _gaps(places: Array, box: Array) -> Array:
@@ -107,6 +112,10 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
     # A side that it has been seen from is known not to be hidden.
     total += 8.0 * (1 - (directions(places) @ directions(np.array(target.viewpoints)).T).max(axis=1))[:, None]
     total += 4.0 * ~routes.is_free[near][:, None]
+    if wants_a_closer_look(target):
+        total += 25.0 * np.maximum(_gaps(places, target.box) - CLOSE_LOOK + 0.1, 0)[:, None]
+    elif robot.instances.is_fallible:  # and so is its depth
+        total += 25.0 * np.maximum(_gaps(places, target.box) - reach + 0.25, 0)[:, None]
     if verb == Touch.OPEN:
         total += _door_penalties(robot, target, places)
     penalties[near], best_pitches[near] = total, pitches[costs.argmin(axis=-1)]

@@ -1,13 +1,15 @@
-"""Runs trained networks: on CUDA if there is one, and else on ONNX Runtime, without importing torch."""
+"""Runs trained networks: on CUDA if there is one, and else on one core under OpenVINO, without importing torch."""
 
 import ctypes
 import logging
 import os
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from disco_core.errors import BadInput
 from disco_core.files import write_atomically
 from disco_core.geometry import Array
 from disco_core.weights import digest
@@ -65,14 +67,16 @@ def fastest(name: str, build: Callable[[], "nn.Module"], example: Sequence[Array
     """
     if has_cuda():
         return on_torch(build())
-    import onnxruntime
+    sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]  # or the import reports home
+    import openvino
 
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
     file = cache / f"{name}-{digest(*made_of, Path(__file__).with_name('layers.py'))}.onnx"
     if not file.exists():
         write_atomically(file, _export(build(), example))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(file, options)
-    names = [node.name for node in session.get_inputs()]
-    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))
+    settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+    try:
+        request = openvino.Core().compile_model(file, "CPU", settings).create_infer_request()
+    except RuntimeError as error:
+        raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
+    return lambda *inputs: request.infer(inputs).to_tuple()

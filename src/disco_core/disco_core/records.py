@@ -66,6 +66,7 @@ class Detection:
     label: str
     score: float
     affordances: frozenset[str]
+    rivals: tuple[tuple[str, float], ...] = ()  # other classes that it may well be, with their scores
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ Minutes = Annotated[float, typer.Option(min=0, help="Train each network this lon
 Samples = Annotated[int, typer.Option(min=0, help="For each network; 0 for the family's own schedule.")]
 BatchSize = Annotated[int, typer.Option(min=0, max=2048, help="0 for the family's own.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31)]
+Start = Annotated[
+    Path | None, typer.Option(help="Go on from these weights, with a --seed that they did not use.")
+]
 _HELD_OUT = "A folder from `disco collect --split tune`, to score on."
 
 
@@ -84,6 +87,7 @@ def perception(
         str,
         typer.Option(help="The backbone's pretrained weights: a safetensors file, or for paper a timm name."),
     ] = "",
+    start: Start = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -94,7 +98,7 @@ def perception(
     from disco_lab.training.perception import train_perception
     from disco_lab.training.run import Run
 
-    run = Run(out, family, alfred, data or (), held_out, minutes, samples, batch, base, seed)
+    run = Run(out, family, alfred, data or (), held_out, minutes, samples, batch, base, seed, start)
     with progress("training") as report:
         card = train_perception(run, only, report)
     show(card, as_json, lambda: _report(card, out))
@@ -109,6 +113,7 @@ def fine_policy(
     minutes: Minutes = 0,
     samples: Samples = 0,
     batch: BatchSize = 0,
+    start: Start = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -119,7 +124,7 @@ def fine_policy(
     from disco_lab.training.fine_policy import train_fine_policy
     from disco_lab.training.run import Run
 
-    run = Run(out, family, None, data or (), held_out, minutes, samples, batch, seed=seed)
+    run = Run(out, family, None, data or (), held_out, minutes, samples, batch, seed=seed, start=start)
     with progress("training") as report:
         card = train_fine_policy(run, report)
     show(card, as_json, lambda: _report(card, out))

@@ -18,7 +18,7 @@ def advice(robot: Robot, target: Instance) -> Array:
     """The odds of each action. The target must be in view."""
     assert robot.policy
     latest, sighting = robot.latest, robot.instances.in_view[target]
-    view = policy_view(latest.frame, latest.depth, latest.detections.masks == sighting.number)
+    view = policy_view(latest.frame, latest.depth, sighting.mask)
     return robot.policy.odds(view, target.label)
 
 

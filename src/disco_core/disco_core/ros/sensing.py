@@ -148,7 +148,13 @@ def detections_msg(detections: Detections, stamp: int) -> msg.Detections:
     return msg.Detections(
         header=header(stamp, CAMERA_FRAME),
         detections=[
-            msg.Detection(label=item.label, score=float(item.score), affordances=sorted(item.affordances))
+            msg.Detection(
+                label=item.label,
+                score=float(item.score),
+                affordances=sorted(item.affordances),
+                rival_labels=[label for label, _ in item.rivals],
+                rival_scores=[score for _, score in item.rivals],
+            )
             for item in detections.items
         ],
         masks=image_msg(detections.masks, "16UC1", stamp),
@@ -157,7 +163,13 @@ def detections_msg(detections: Detections, stamp: int) -> msg.Detections:
 
 def detections_of(message: msg.Detections) -> Detections:
     items = tuple(
-        Detection(item.label, item.score, frozenset(item.affordances)) for item in message.detections
+        Detection(
+            item.label,
+            item.score,
+            frozenset(item.affordances),
+            tuple(zip(item.rival_labels, item.rival_scores, strict=False)),
+        )
+        for item in message.detections
     )
     return Detections(items, image_of(message.masks))
 

@@ -51,7 +51,7 @@ def labelled_view(simulator: Simulator) -> Sample:
         "color": simulator.view.color,
         "depth_mm": (np.minimum(truth.depth, 30) * 1000).astype(np.int16),
         "instances": (masks * (masks <= MAX_INSTANCES)).astype(np.uint8),
-        "navigable": truth.affordances & NAVIGATE_BIT > 0,
+        "navigable": (truth.affordances & NAVIGATE_BIT > 0) & (masks == 0),  # not a thing held over the floor
         "labels": labels,
         "bits": bits,
         "pitch": np.array(simulator.pitch),

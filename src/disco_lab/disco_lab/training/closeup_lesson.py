@@ -21,10 +21,17 @@ from disco_perception.compact.frame import FrameNetwork
 from disco_perception.compact.proposals import Cells, propose
 
 _LEAST_OVERLAP = 0.1  # a proposal that matches nothing better is of no class
-# The shares kept of proposals for furniture, and for nothing. They are many, and easy.
-_KEPT_FIXED, _KEPT_WRONG = 0.45, 0.25
 _PICK_UP_BIT = 1 << AFFORDANCES.index(Affordance.PICK_UP)
 _AT_ONCE = 8  # frames
+
+
+def _share_kept(bits: int, overlap: float, area: int) -> float:
+    """Most of the training goes to small things that can be told apart."""
+    if not area:
+        return 0.2
+    if overlap < 2 * _LEAST_OVERLAP:
+        return 0.1  # it is hardly more of this thing than of nothing
+    return (1.0 if bits & _PICK_UP_BIT else 0.35) * min(area / 70, 1.0)
 
 
 def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Generator) -> Iterator[Sample]:
@@ -41,8 +48,8 @@ def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Gen
         overlaps = shared / (areas + inside.sum() - shared + 1)
         overlaps[0] = _LEAST_OVERLAP
         number = overlaps.argmax()
-        if not frame["bits"][number] & _PICK_UP_BIT and rng.random() > (
-            _KEPT_FIXED if number else _KEPT_WRONG
+        if rng.random() > _share_kept(
+            int(frame["bits"][number]), overlaps[number], areas[number] * (number > 0)
         ):
             continue
         truth = cut((frame["instances"] == number) * np.uint8(255), window) * (number > 0)
@@ -91,7 +98,7 @@ def closeup_losses(network: CloseUpNetwork, batch: Batch) -> dict[str, Tensor]:
         batch["facts"],
     )
     # Without the frame network's opinion now and then, it learns to judge by the crop and not to copy.
-    facts[::3, : 1 + len(CLASSES) + len(AFFORDANCES)] = -4.0
+    facts[::5, : 1 + len(CLASSES) + len(AFFORDANCES)] = -4.0
     change, logits, quality = network(jittered(batch["color"]), rough, facts)
     masks, is_thing = rough + change, label > 0
     belief = masks.sigmoid()

@@ -69,7 +69,8 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
         return batches(shards, schedule.batch, reuse=4, capacity=8000)
 
     torch.manual_seed(run.seed)
-    network = PolicyNetwork(family, len(CLASSES), pretrained=not run.checkpoint("policy").exists())
+    network = PolicyNetwork(family, len(CLASSES), pretrained=run.is_from_scratch("policy"))
+    run.begin("policy", network, PART)
     lesson = Lesson(network, schedule, states, partial(cloning_losses, network))
     card["networks"]["policy"] = teach(lesson, run.checkpoint("policy"), report)
     policy, samples = (

@@ -38,7 +38,7 @@ SCHEDULES = {
 
 def _lesson(name: str, schedule: Schedule, supply: Supply, run: Run) -> Lesson:
     counts = len(CLASSES), len(AFFORDANCES)
-    is_new = not run.checkpoint(name).exists()
+    is_new = run.is_from_scratch(name)
 
     def frames(steps: int) -> Iterator[Batch]:
         shards = map(as_batch, supply.shards(run.first_seed(name, steps * schedule.batch)))
@@ -80,6 +80,7 @@ def train_perception(run: Run, only: str, report: Report) -> dict[str, Any]:
     for name in names:
         torch.manual_seed(run.seed)
         lesson = _lesson(name, run.adjusted(SCHEDULES[family][name]), supply, run)
+        run.begin(name, lesson.network, PART)
         card["networks"][name] = teach(lesson, run.checkpoint(name), report)
         networks[name] = lesson.network
     if only:

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import nn
 
 from disco_core.errors import BadInput
 from disco_core.inference import has_cuda
 from disco_core.vocabulary import CLASSES
+from disco_core.weights import Trained, load_weights
 from disco_lab.collection.folder import Collection, read_shard
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import Shard
@@ -35,6 +37,7 @@ class Run:
     batch: int = 0
     base: str = ""
     seed: int = 0
+    start: Path | None = None  # weights to go on from
 
     def checkpoint(self, network: str) -> Path:
         return self.out.with_name(f"{self.out.stem}.{network}.checkpoint")
@@ -42,6 +45,13 @@ class Run:
     def first_seed(self, network: str, samples: int) -> int:
         """So that no network, seed or resumed run goes through another's scenes."""
         return zlib.crc32(f"{network} {self.seed}".encode()) * 2**32 + samples
+
+    def begin(self, name: str, network: nn.Module, part: str) -> None:
+        if self.start:
+            Trained(self.start, *load_weights(self.start, part)).fill(name, network)
+
+    def is_from_scratch(self, network: str) -> bool:
+        return not (self.start or self.checkpoint(network).exists())
 
     def adjusted(self, schedule: Schedule) -> Schedule:
         return replace(
@@ -85,7 +95,7 @@ class Run:
             *["--alfred DIR"] * bool(self.alfred),
             *["--data DIR"] * len(collected),
         ]
-        words += ["--held-out DIR"] * bool(self.held_out)
+        words += ["--held-out DIR"] * bool(self.held_out) + ["--start FILE"] * bool(self.start)
         return {
             "family": self.family.lower(),
             "command": " ".join([*words, *(f"--{name} {value}" for name, value in options.items() if value)]),
@@ -93,5 +103,6 @@ class Run:
             "device": torch.cuda.get_device_name() if has_cuda() else "cpu",
             **{name: [*collected, embedded][0][name] for name in embedded},
             "labels": CLASSES,
+            "started_from": load_weights(self.start, part)[1]["networks"] if self.start else None,
             "networks": {},
         }

@@ -14,7 +14,7 @@ from disco_core.vocabulary import Affordance
 from disco_core.weights import Trained
 from disco_perception.canvas import Canvas
 from disco_perception.compact.crops import MEASURES, SIDE, crops_of, enlarged, windows_around
-from disco_perception.compact.painting import depth_within, navigable_floor
+from disco_perception.compact.painting import depth_within, navigable_pixels
 from disco_perception.compact.proposals import Cells, Proposals, propose
 from disco_perception.compact.rays import PLANES, STRIDE, floor_cells, ray_planes
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from torch import nn
 
 MIN_SCORE = 0.25
+_RIVALS = 3
 _CODE = [Path(__file__).parent / name for name in ("frame.py", "closeup.py", "../depth_bins.py")]
 
 
@@ -67,7 +68,7 @@ class Compact:
             self._look_closer(frame.color, planes, proposals, canvas)
         names = self.capabilities.affordances
         bits = [0, *(sum(1 << names.index(name) for name in item.affordances) for item in canvas.items)]
-        floor = navigable_floor(
+        floor = navigable_pixels(
             cells.floor.reshape(shape),
             cells.affordances[:, self._navigate].reshape(shape),
             floor_cells(frame.intrinsics, frame.mount),
@@ -85,14 +86,18 @@ class Compact:
         classes, affordances = np.split(logits, [1 + len(self.capabilities.labels)], axis=1)
         classes, has = softmax(classes, axis=1)[:, 1:], affordances > 0
         has[:, self._navigate] = False
-        scores, names = classes.max(axis=1) * expit(quality), np.array(self.capabilities.affordances)
-        for index in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= MIN_SCORE)]:
+        scores, names = classes * expit(quality)[:, None], np.array(self.capabilities.affordances)
+        best = scores.max(axis=1)
+        for index in np.argsort(-best, kind="stable")[: np.count_nonzero(best >= MIN_SCORE)]:
             top, left, bottom, right = windows[index].tolist()
             size = right - left, bottom - top
             mask = (
                 enlarged(proposals.logits[index], windows[index], size) + cv2.resize(changes[index], size) > 0
             )
-            label = self.capabilities.labels[classes[index].argmax()]
+            first, *rivals = (
+                (self.capabilities.labels[label], float(scores[index, label]))
+                for label in np.argsort(-scores[index])[: 1 + _RIVALS]
+            )
             canvas.add(
-                Detection(label, float(scores[index]), frozenset(names[has[index]].tolist())), mask, top, left
+                Detection(*first, frozenset(names[has[index]].tolist()), tuple(rivals)), mask, top, left
             )

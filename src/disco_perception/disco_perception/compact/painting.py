@@ -37,18 +37,18 @@ def depth_within(masks: Array, coarse: Array, areas: Array) -> Array:
 
 @njit(cache=True, fastmath=True)
 def _vote(is_floor: Array, cells: Array, logits: Array) -> Array:
-    totals = np.zeros(cells.max() + 1, np.float32)
+    totals, votes = np.zeros(cells.max() + 1, np.float32), np.tanh(logits / 2)
     for row in range(1, cells.shape[0], 2):
         for column in range(1, cells.shape[1], 2):
-            totals[cells[row, column]] += is_floor[row, column] * logits[row // STRIDE, column // STRIDE]
+            totals[cells[row, column]] += is_floor[row, column] * votes[row // STRIDE, column // STRIDE]
     navigable = np.empty(cells.shape, np.bool_)
     for row in range(cells.shape[0]):
         for column in range(cells.shape[1]):
-            navigable[row, column] = is_floor[row, column] and totals[cells[row, column]] > 0
+            own = logits[row // STRIDE, column // STRIDE]
+            navigable[row, column] = (totals[cells[row, column]] if is_floor[row, column] else own) > 0
     return navigable
 
 
-def navigable_floor(floor: Array, logits: Array, cells: Array, masks: Array) -> Array:
+def navigable_pixels(floor: Array, logits: Array, cells: Array, masks: Array) -> Array:
     """A map cell is navigable as a whole, so all its floor votes. `cells` is from `floor_cells`."""
-    is_floor = (cv2.resize(floor, masks.shape[::-1]) > 0.5) & (masks == 0)
-    return _vote(is_floor, cells, np.tanh(logits / 2))
+    return _vote(cv2.resize(floor, masks.shape[::-1]) > 0.5, cells, logits) & (masks == 0)

@@ -49,13 +49,10 @@ def _masks(classes: Array, quality: Array, embeddings: Array, sharpness: Array) 
         square = squares[count]
         square[:] = MASK_FLOOR
         for dimension in range(len(embeddings)):
-            values, weight = (
-                embeddings[dimension],
-                sharpness[seed, dimension] if dimension < 2 else np.float32(1),
-            )
-            centre = values[seed]
-            for cell in range(len(square)):
-                square[cell] += (weight * (values[cell] - centre)) ** 2
+            values, centre = embeddings[dimension], embeddings[dimension, seed]
+            weight = sharpness[seed, dimension] if dimension < 2 else np.float32(1)
+            for index in range(len(square)):
+                square[index] += (weight * (values[index] - centre)) ** 2
         inside = np.flatnonzero(square < 1)
         is_repeat = False
         for other in range(count):
