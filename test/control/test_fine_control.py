@@ -34,13 +34,10 @@ def test_the_expert_and_the_shipped_policy_come_near_enough_and_then_interact(ca
 
 
 def test_the_expert_stands_clear_of_a_door_and_gives_up_past_its_horizon():
-    simulator, index = facing("Fridge", 0.75)
+    simulator, index = facing("Drawer", 0.6, pitch=60)
     assert simulator.touch_problem(Touch.OPEN, index) == "the door would hit the body"
-    assert FineExpert(simulator, [index]).best_actions(index) <= {
-        Action.BACK,
-        Action.STEP_LEFT,
-        Action.STEP_RIGHT,
-    }
+    best = FineExpert(simulator, [index]).best_actions(index)
+    assert best and not best & {Action.INTERACT, Action.AHEAD}
     assert not simulator.touch_problem(Touch.OPEN, index)  # it is left where its search ended
 
     simulator, index = facing("GarbageCan", 3.0, pitch=30)

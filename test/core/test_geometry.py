@@ -59,6 +59,6 @@ def test_names_ignore_case_and_spacing_and_suggest_the_nearest():
 
 def test_switches_override_a_preset():
     settings = make_settings("paper", "gradient_steps=5, fine-control=off")
-    assert (settings.search, settings.gradient_steps, settings.fine_control) == ("random", 5, False)
+    assert (settings.search, settings.gradient_steps, settings.fine_control) == ("random", 5, "off")
     with pytest.raises(BadInput, match="gradient_steps=0"):
         make_settings("best", "gradient_steps=0")

@@ -122,6 +122,7 @@ def test_parse_answers_every_line_of_a_file_as_people_save_it(tmp_path):
         "send",
         "parse",
         "eval",
+        "eval-perception",
         "compare",
         "replay",
         "collect",

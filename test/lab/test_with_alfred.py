@@ -31,3 +31,9 @@ def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp
         Parser.load(str(out)).read("Examine a book by the light of a lamp.").parameters.task_type.name
         == "EXAMINE"
     )
+
+
+def test_the_shipped_perception_sees_the_tune_rooms(alfred):
+    scores = answer("eval-perception", "--alfred", alfred, "--split", "tune", "--scenes", 12)
+    assert scores["frames"] == 384 and min(scores["recall"], scores["precision"]) > 0.6
+    assert scores["median_depth_error_cm"] < 6 and scores["navigable_iou"] > 0.8

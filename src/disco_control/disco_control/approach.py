@@ -145,9 +145,9 @@ def attempt(
 
     Without `in_place` it first finds the best stance, even if this one might do.
     """
-    tried: list[State] = []
+    tried = target.failed_from[verb][:]
     for turn in range(tries):
-        is_ready = in_place and not turn and _is_ready(robot, target, also)
+        is_ready = in_place and robot.state not in tried and _is_ready(robot, target, also)
         if is_ready:
             tried.append(robot.state)
         elif not (yield from approach(robot, target, verb, tried, also)):
@@ -155,4 +155,5 @@ def attempt(
         robot.phase, robot.is_first_attempt = verb.value, not (turn or is_ready)
         if (yield from robot.touch(verb, target)):
             return True
+        target.failed_from[verb].append(robot.state)
     return False

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numba import njit
 
+from disco_control.routes import State
 from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
+from disco_core.commands import Touch
 from disco_core.geometry import Array
 from disco_core.records import Observation
 from disco_core.vocabulary import Affordance
@@ -50,6 +52,7 @@ class Instance:
     is_proven: bool = False  # it has been acted on, so its class is settled
     last_seen: tuple[Array, Sighting] | None = None  # and from which camera pose
     wanted_as: str = ""  # the class that it is being pursued as, which may not be its likeliest
+    failed_from: dict[Touch, list[State]] = field(default_factory=lambda: defaultdict(list))
     was_searched: bool = False
     was_inspected: bool = False  # from where it could be acted on
     _votes: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # classes and affordances

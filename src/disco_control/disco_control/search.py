@@ -31,7 +31,7 @@ KEPT_IN = {
 }
 _HIGH = {"Microwave"}  # for which the paper's random walk also looks up
 RANDOM_WAYPOINTS = 60
-SURE = 0.6  # the certainty of a target that is taken at once
+SURE = 0.7  # the certainty of a target that is taken at once
 _SPARE_FAILURES = 5  # with so many failed actions behind it, the robot opens nothing on a guess
 
 Search = Callable[[], Behaviour[None]]
@@ -111,7 +111,7 @@ def searches(robot: Robot, labels: set[str]) -> list[tuple[Search, float]]:
         return [(partial(_random_walk, robot, labels), 0.45)]
     found: list[tuple[Search, float]] = [
         (partial(_sweep, robot, 10, 14), SURE),
-        (partial(_sweep, robot, 3, 5), 0.5),
+        (partial(_sweep, robot, 3, 5), 0.55),
     ]
     if robot.instances.is_fallible:
         found.append((partial(_cover, robot, CLOSE, 3), 0.4))

@@ -1,4 +1,4 @@
-"""Runs trained networks: on CUDA if there is one, and else on one core under OpenVINO, without importing torch."""
+"""Runs trained networks: on CUDA if there is one, and else on one core under OpenVINO, with no torch."""
 
 import ctypes
 import logging
@@ -67,7 +67,8 @@ def fastest(name: str, build: Callable[[], "nn.Module"], example: Sequence[Array
     """
     if has_cuda():
         return on_torch(build())
-    sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]  # or the import reports home
+    # Or importing OpenVINO would report to its maker.
+    sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino
 
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"

@@ -15,7 +15,7 @@ from disco_core.files import write_atomically
 from disco_core.geometry import Array
 
 if TYPE_CHECKING:
-    from torch import nn
+    from torch import Tensor, nn
 
 FORMAT = 1
 FAMILIES = ("compact", "paper")
@@ -64,12 +64,14 @@ class Trained:
         return Trained(file, tensors, card)
 
     @staticmethod
-    def save(file: Path, part: str, networks: "Mapping[str, nn.Module]", card: dict[str, Any]) -> None:
+    def save(
+        file: Path, part: str, networks: "Mapping[str, Mapping[str, Tensor]]", card: dict[str, Any]
+    ) -> None:
         """Matrices go in half precision, which halves the file."""
         tensors = {
             f"{name}.{key}": (values.half() if values.ndim > 1 else values).cpu().contiguous().numpy()
             for name, network in networks.items()
-            for key, values in network.state_dict().items()
+            for key, values in network.items()
         }
         save_weights(file, part, tensors, card)
 

@@ -1,4 +1,4 @@
-"""`disco eval`, `disco compare` and `disco replay`."""
+"""`disco eval`, `disco eval-perception`, `disco compare` and `disco replay`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -103,6 +103,24 @@ def _evaluation_text(summary: dict[str, Any]) -> str:
             f"{summary['crashes']} crashes; {summary['ms_per_step']} ms a step.",
         ]
     )
+
+
+def evaluate_perception(
+    alfred: AlfredFolder,
+    split: Split,
+    scenes: Annotated[int, typer.Option(min=1, max=10_000, help="Of 32 frames each.")] = 100,
+    weights: Weights = "",
+    as_json: AsJson = False,
+) -> None:
+    """Score learned perception on frames drawn in a split's rooms. --json adds each class's scores.
+
+    Example: disco eval-perception --alfred ~/alfred --split tune
+    """
+    from disco_lab.evaluation.perception_scores import score_on_split
+
+    with progress("scenes") as report:
+        scores = score_on_split(alfred, split, scenes, weights, report)
+    show(scores, as_json, lambda: table([row for row in scores.items() if not isinstance(row[1], dict)]))
 
 
 def compare(

@@ -58,7 +58,7 @@ def parser(
 
 def _report(card: dict[str, Any], out: Path) -> str:
     if "held_out" not in card:
-        return f"Wrote the checkpoint. Run it again without --only to write {out}."
+        return f"That network is finished. {out} is written when the others are."
     scores = table([row for row in card["held_out"].items() if not isinstance(row[1], dict)])
     return f"Wrote {out} and {out.with_suffix('.png')}. On the held-out rooms:\n{scores}"
 

@@ -1,7 +1,9 @@
 """How well percepts match labelled frames, and a sheet of them to look at."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -9,8 +11,11 @@ import numpy as np
 
 from disco_core.records import Detections
 from disco_core.vocabulary import CLASSES
-from disco_lab.collection.views import NAVIGATE_BIT, Sample, Shard, as_frame, samples_of
-from disco_perception.models import Model
+from disco_lab.collection.scenes import Source
+from disco_lab.collection.views import NAVIGATE_BIT, Sample, Shard, as_frame, samples_of, take_views
+from disco_perception.models import LEARNED, Model, load_model
+from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 
 MIN_AREA = 100  # pixels
 NEAR = 3.0  # metres
@@ -68,6 +73,20 @@ def score_perception(model: Model, shards: Iterable[Shard]) -> dict[str, Any]:
         "navigable_iou": round(float(both / max(either, 1)), 3),
         "recall_precision_count": by_class,
     }
+
+
+def score_on_split(
+    root: Path, split: str, scenes: int, weights: str, on_progress: Callable[[float], None]
+) -> dict[str, Any]:
+    source = replace(Source.of(Alfred(root), split), varied=False)
+    model = load_model(LEARNED, weights, EmbeddedSimulator.name)
+
+    def shards() -> Iterator[Shard]:
+        for seed in range(scenes):
+            yield take_views(source, seed)
+            on_progress((seed + 1) / scenes)
+
+    return {"simulator": EmbeddedSimulator.name, "split": split, **score_perception(model, shards())}
 
 
 def sheet(model: Model, shards: Iterable[Shard]) -> bytes:

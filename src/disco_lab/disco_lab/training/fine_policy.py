@@ -24,7 +24,7 @@ from disco_lab.training.pool import Batch, as_batch, batches
 from disco_lab.training.run import Run
 
 SCHEDULES = {
-    "compact": Schedule(96, 5e-3, 300_000, warm_up=20, muon=True),
+    "compact": Schedule(96, 5e-3, 180_000, warm_up=20, muon=True),
     "paper": Schedule(100, 5e-5, 40 * 316_935),
 }
 _MIRRORED = [
@@ -62,7 +62,7 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
     """Writes the weights, their card and a sheet of predictions, and returns the card."""
     family = known_name(run.family, FAMILIES, "family")
     supply, held_out = run.data(("approaches",), None)
-    schedule, card = run.adjusted(SCHEDULES[family]), run.card(PART, supply)
+    schedule = run.adjusted(SCHEDULES[family])
 
     def states(steps: int) -> Iterator[Batch]:
         shards = map(as_batch, supply.shards(run.first_seed("policy", steps * schedule.batch)))
@@ -72,7 +72,8 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
     network = PolicyNetwork(family, len(CLASSES), pretrained=run.is_from_scratch("policy"))
     run.begin("policy", network, PART)
     lesson = Lesson(network, schedule, states, partial(cloning_losses, network))
-    card["networks"]["policy"] = teach(lesson, run.checkpoint("policy"), report)
+    teach(lesson, run.checkpoint("policy"), report, run.command(PART))
+    card = run.card(PART, supply, ["policy"])
     policy, samples = (
         Policy(on_torch(network), list(CLASSES)),
         [s for shard in held_out for s in samples_of(shard)],
@@ -91,7 +92,7 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
             "percent"
         ],
     }
-    Trained.save(run.out, PART, {"policy": network}, card)
+    Trained.save(run.out, PART, {"policy": network.state_dict()}, card)
     spread = slice(None, None, max(len(samples) // 10, 1))
     write_atomically(run.out.with_suffix(".png"), _sheet(samples[spread], chosen[spread]))
     return card

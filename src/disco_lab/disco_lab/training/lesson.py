@@ -1,6 +1,7 @@
 """The training loop of every network that learns from frames."""
 
 import ctypes
+import json
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
@@ -11,6 +12,7 @@ import torch
 from timm.optim import Muon
 from torch import Tensor, nn
 
+from disco_core.files import write_atomically
 from disco_lab.training.checkpoint import Checkpoint
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.pool import Batch
@@ -53,8 +55,8 @@ def _keep_freed_memory() -> None:
     libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def teach(lesson: Lesson, file: Path, report: Report) -> dict[str, Any]:
-    """Trains to the end of the schedule, from the checkpoint if there is one. Returns lines for the card."""
+def teach(lesson: Lesson, file: Path, report: Report, command: str) -> None:
+    """Trains to the end of the schedule, from the checkpoint if there is one."""
     _keep_freed_memory()
     schedule, device = lesson.schedule, best_device()
     network = lesson.network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
@@ -74,6 +76,7 @@ def teach(lesson: Lesson, file: Path, report: Report) -> dict[str, Any]:
     # A run may be resumed with another length.
     fixed = {name: value for name, value in asdict(schedule).items() if name not in ("samples", "minutes")}
     checkpoint = Checkpoint(file, fixed, network, optimizer.inner)
+    file.with_suffix(".json").unlink(missing_ok=True)
     batches = lesson.batches(checkpoint.steps)
     started = None
     while (done := schedule.done(checkpoint.steps, checkpoint.seconds)) < 1:
@@ -88,10 +91,18 @@ def teach(lesson: Lesson, file: Path, report: Report) -> dict[str, Any]:
         report(done, f"{file.suffixes[-2][1:]}: {checkpoint.steps * schedule.batch} samples, {means}")
     checkpoint.save()
     network.eval()
-    return {
+    summary = {
+        "command": command,
         **fixed,
         "samples": checkpoint.steps * schedule.batch,
         "minutes": round(checkpoint.seconds / 60, 1),
         "first_losses": {name: round(loss, 3) for name, loss in checkpoint.first_losses.items()},
         "last_losses": {name: round(loss, 3) for name, loss in checkpoint.losses.items()},
     }
+    write_atomically(file.with_suffix(".json"), json.dumps(summary))
+
+
+def summary_of(file: Path) -> dict[str, Any] | None:
+    """Of the lesson with that checkpoint, if it has come to its end."""
+    summary = file.with_suffix(".json")
+    return json.loads(summary.read_text()) if summary.exists() and file.exists() else None

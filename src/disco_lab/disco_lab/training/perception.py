@@ -13,6 +13,7 @@ from disco_core.weights import FAMILIES, Trained
 from disco_lab.collection.views import take_views
 from disco_lab.evaluation.perception_scores import score_perception, sheet
 from disco_lab.training import paper_lessons
+from disco_lab.training.checkpoint import read_checkpoint
 from disco_lab.training.closeup_lesson import closeup_losses, crop_shards
 from disco_lab.training.frame_loss import frame_losses
 from disco_lab.training.frames import mirrored
@@ -67,24 +68,21 @@ def _lesson(name: str, schedule: Schedule, supply: Supply, run: Run) -> Lesson:
 def train_perception(run: Run, only: str, report: Report) -> dict[str, Any]:
     """Writes the weights, their card and a sheet of predictions, and returns the card.
 
-    With `only`, it trains that network and writes nothing but its checkpoint.
+    With `only`, it trains that one network, and writes those if the others are finished as well.
     """
     family = known_name(run.family, FAMILIES, "family")
-    names = (
-        [known_name(only, SCHEDULES[family], f"network of the {family} family")]
-        if only
-        else SCHEDULES[family]
-    )
+    schedules = SCHEDULES[family]
+    names = [known_name(only, schedules, f"network of the {family} family")] if only else list(schedules)
     supply, held_out = run.data(("views", "mistakes"), take_views)
-    networks, card = {}, run.card(PART, supply)
     for name in names:
         torch.manual_seed(run.seed)
-        lesson = _lesson(name, run.adjusted(SCHEDULES[family][name]), supply, run)
+        lesson = _lesson(name, run.adjusted(schedules[name]), supply, run)
         run.begin(name, lesson.network, PART)
-        card["networks"][name] = teach(lesson, run.checkpoint(name), report)
-        networks[name] = lesson.network
-    if only:
+        teach(lesson, run.checkpoint(name), report, run.command(PART) + f" --only {name}" * bool(only))
+    card = run.card(PART, supply, schedules)
+    if len(card["networks"]) < len(schedules):
         return card
+    networks = {name: read_checkpoint(run.checkpoint(name))["network"] for name in schedules}
     card |= {"side": IMAGE_SIZE, "affordances": AFFORDANCES}
     Trained.save(run.out, PART, networks, card)
     model, shards = load_model.__wrapped__(LEARNED, str(run.out), card["body"]), list(held_out)

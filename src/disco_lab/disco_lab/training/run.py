@@ -1,7 +1,7 @@
 """What a user asks of `disco train perception` or `disco train fine-policy`."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from disco_core.weights import Trained, load_weights
 from disco_lab.collection.folder import Collection, read_shard
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import Shard
-from disco_lab.training.lesson import Schedule
+from disco_lab.training.lesson import Schedule, summary_of
 from disco_lab.training.supply import Supply, open_collections
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
@@ -80,29 +80,32 @@ class Run:
         fresh = partial(take, Source.of(Alfred(self.alfred), "train")) if self.alfred and take else None
         return Supply(fresh, collections), filter(None, shards)
 
-    def card(self, part: str, supply: Supply) -> dict[str, Any]:
+    def command(self, part: str) -> str:
+        folders = {
+            "--alfred DIR": self.alfred,
+            "--data DIR": self.folders,
+            "--held-out DIR": self.held_out,
+            "--start FILE": self.start,
+        }
+        options = {name: getattr(self, name) for name in ("family", "minutes", "samples", "batch", "seed")}
+        words = [
+            *filter(folders.get, folders),
+            *(f"--{name} {value}" for name, value in options.items() if value),
+        ]
+        return " ".join(["disco train", part, *words])
+
+    def card(self, part: str, supply: Supply, networks: Iterable[str]) -> dict[str, Any]:
+        """It lists those of the networks that are finished."""
         collected = [{**it.description, "scenes": len(it.files)} for it in supply.collections]
         embedded = {"body": EmbeddedSimulator.name, "simulator_version": EmbeddedSimulator.version}
-        options = {
-            "family": self.family,
-            "minutes": self.minutes,
-            "samples": self.samples,
-            "batch": self.batch,
-            "seed": self.seed,
-        }
-        words = [
-            f"disco train {part}",
-            *["--alfred DIR"] * bool(self.alfred),
-            *["--data DIR"] * len(collected),
-        ]
-        words += ["--held-out DIR"] * bool(self.held_out) + ["--start FILE"] * bool(self.start)
         return {
             "family": self.family.lower(),
-            "command": " ".join([*words, *(f"--{name} {value}" for name, value in options.items() if value)]),
             "data": ["ALFRED's train rooms and the shipped homes, restyled"] * bool(supply.fresh) + collected,
             "device": torch.cuda.get_device_name() if has_cuda() else "cpu",
             **{name: [*collected, embedded][0][name] for name in embedded},
             "labels": CLASSES,
             "started_from": load_weights(self.start, part)[1]["networks"] if self.start else None,
-            "networks": {},
+            "networks": {
+                name: summary for name in networks if (summary := summary_of(self.checkpoint(name)))
+            },
         }

@@ -21,7 +21,7 @@ from disco_perception.compact.rays import PLANES, STRIDE, floor_cells, ray_plane
 if TYPE_CHECKING:
     from torch import nn
 
-MIN_SCORE = 0.25
+MIN_SCORE = 0.35
 _RIVALS = 3
 _CODE = [Path(__file__).parent / name for name in ("frame.py", "closeup.py", "../depth_bins.py")]
 
