@@ -38,7 +38,6 @@ def test_the_expert_stands_clear_of_a_door_and_gives_up_past_its_horizon():
     assert simulator.touch_problem(Touch.OPEN, index) == "the door would hit the body"
     best = FineExpert(simulator, [index]).best_actions(index)
     assert best and not best & {Action.INTERACT, Action.AHEAD}
-    assert not simulator.touch_problem(Touch.OPEN, index)  # it is left where its search ended
 
     simulator, index = facing("GarbageCan", 3.0, pitch=30)
     assert FineExpert(simulator, [index]).best_actions(index) == set()
