@@ -77,7 +77,8 @@ def fastest(name: str, build: Callable[[], "nn.Module"], example: Sequence[Array
         write_atomically(file, _export(build(), example))
     settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
     try:
-        request = openvino.Core().compile_model(file, "CPU", settings).create_infer_request()
+        model = openvino.Core().read_model(file)
     except RuntimeError as error:
         raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
+    request = openvino.compile_model(model, "CPU", settings).create_infer_request()
     return lambda *inputs: request.infer(inputs).to_tuple()
