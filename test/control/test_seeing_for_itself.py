@@ -54,7 +54,7 @@ def test_the_actions_are_the_same_with_every_ground_truth_channel_withheld():
 @pytest.mark.parametrize(
     "case",
     [
-        ("living_room", TaskType.PLACE_TWO, "Pillow", "Ottoman"),
+        ("living_room", TaskType.PLACE, "RemoteControl", "Sofa"),
         ("bedroom", TaskType.EXAMINE, "Book"),
         ("bathroom", TaskType.CLEAN, "Cloth", "BathtubBasin"),
     ],

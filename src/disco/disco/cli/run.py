@@ -52,7 +52,7 @@ def run(
 ) -> None:
     """Start the five nodes, carry out one task, and stop them.
 
-    Example: disco run "put two pillows on the ottoman" --home living_room --seed 3
+    Example: disco run "put the remote control on the sofa" --home living_room --seed 3
     """
     from disco.supervisor import Supervisor
 
