@@ -32,6 +32,10 @@ class Object(Protocol):
     def traits(self) -> frozenset[str]:
         """As in the embedded simulator's catalogue."""
 
+    @property
+    def encloses(self) -> bool:
+        """Whether it hides what it holds while it is shut."""
+
 
 class Simulator(Protocol):
     """Each action returns why it failed, or an empty string. A failed action changes nothing."""

@@ -10,7 +10,6 @@ from disco_control.fine.actions import HORIZON, MOTIONS, TILTS, Action, after
 from disco_control.routes import State
 from disco_core.commands import Touch
 from disco_core.geometry import Array, Pose, Transform
-from disco_lab.collection.staging import encloses
 from disco_lab.collection.views import mount_at
 from disco_sim_bridge.alfred.rules import INTRINSICS, PITCHES, REACH
 from disco_sim_bridge.simulator import Stage
@@ -62,21 +61,20 @@ class FineExpert:
         _, _, depths = INTRINSICS.project(points, Transform.of_pose(pose).matrix @ mount_at(pitch).matrix)
         return float(np.linalg.norm(points[depths > 0, :2] - pose[:2], axis=1).min(initial=np.inf))
 
-    def _works(self, stance: Stance, index: int) -> bool:
+    def _works(self, stance: Stance, index: int, reach: float) -> bool:
         stage, thing = self.stage, self.stage.objects[index]
         if stance != self._standing:
             self._standing = stance
             stage.teleport(*self._pose(stance))
         points, is_cut = visible_points(stage, index)
-        reach = DOOR_REACH if encloses(thing) else SURE_REACH
         within = int((np.linalg.norm(points[:, :2] - stage.pose[:2], axis=1) <= reach).sum())
         if within < max(_LEAST, _ENOUGH if is_cut else min(_ENOUGH, len(points) / 2)):
             return False
-        return thing.is_open or not encloses(thing) or not stage.touch_problem(Touch.OPEN, index)
+        return thing.is_open or not thing.encloses or not stage.touch_problem(Touch.OPEN, index)
 
     def best_actions(self, index: int) -> set[Action]:
         """Each first action of a shortest way that keeps it in view. Empty if none is within the horizon."""
-        reach = DOOR_REACH if encloses(self.stage.objects[index]) else SURE_REACH
+        reach = DOOR_REACH if self.stage.objects[index].encloses else SURE_REACH
         queue, costs = [(0, 0, self.start)], {self.start: 0}
         firsts: dict[Stance, set[Action]] = defaultdict(set, {self.start: {Action.INTERACT}})
         best, least = set[Action](), math.inf
@@ -86,7 +84,7 @@ class FineExpert:
                 continue
             if cost and not self.stage.has_room(*self._pose(stance)):
                 continue
-            if nearest <= reach + 0.03 and self._works(stance, index):
+            if nearest <= reach + 0.03 and self._works(stance, index, reach):
                 best, least = best | firsts[stance], cost
             for action in (*MOTIONS, *TILTS) if actions < HORIZON and not best else ():
                 beyond, total = after(*stance, action), cost + len(MOTIONS.get(action, [action]))

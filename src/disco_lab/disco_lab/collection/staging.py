@@ -14,10 +14,6 @@ from disco_sim_bridge.simulator import Object, Stage
 _PITCH_ODDS = np.array([1, 2, 8, 5, 12, 56, 16]) / 100
 
 
-def encloses(thing: Object) -> bool:
-    return bool(thing.traits & {"door", "slides"})
-
-
 def in_the_open(stage: Stage, *traits: str) -> list[Object]:
     """The things of the agent's classes that are neither held nor shut away, with any of the traits."""
     return [
@@ -46,7 +42,7 @@ def stand(stage: Stage, target: Object | None, rng: np.random.Generator) -> None
         distances = np.linalg.norm(offsets, axis=1, keepdims=True) + 1e-6
         ahead = offsets @ np.array([np.cos(yaws), np.sin(yaws)])
         odds = (ahead > 0.85 * distances) * np.exp(-1.6 * np.abs(distances - 0.9)) + 1e-9
-        if encloses(target):
+        if target.encloses:
             odds *= (offsets @ target.rotation[:2, 0] < -0.6 * distances[:, 0])[:, None] + 0.05
     for _ in range(4):
         place, heading = divmod(rng.choice(odds.size, p=odds.ravel() / odds.sum()), 4)
@@ -69,11 +65,11 @@ def meddle(stage: Stage, rng: np.random.Generator) -> Object | None:
         return thing
 
     for index, thing in enumerate(stage.objects):
-        if encloses(thing) and thing.is_open:
+        if thing.encloses and thing.is_open:
             stage.apply(Touch.CLOSE, index)
     opened = do(Touch.OPEN, "door" if rng.random() < 0.7 else "slides") if rng.random() < 0.35 else None
     if held := stage.held:
-        holder = opened or choose([it for it in in_the_open(stage, "receptacle") if not encloses(it)], rng)
+        holder = opened or choose([it for it in in_the_open(stage, "receptacle") if not it.encloses], rng)
         if holder and stage.objects.index(holder) not in stage.contents(stage.objects.index(held)):
             stand(stage, holder, rng)
             if not stage.touch_problem(Touch.PUT, stage.objects.index(holder)):
