@@ -16,6 +16,7 @@ from disco_core.errors import BadInput
 from disco_core.settings import PRESETS, Settings, make_settings
 
 T = TypeVar("T")
+_GRACE = 4  # seconds
 
 
 def parameter(node: Node, name: str, default: T, description: str) -> T:
@@ -33,8 +34,13 @@ def spin(make_node: Callable[[], Node]) -> None:
     """Runs a node until it is interrupted. Bad input ends it with one line and status 2."""
     # rclpy's own handlers can tear the context down under a running callback.
     stop: list[Any] = []
+
+    def ask_to_stop(*_: object) -> None:
+        stop.append(True)
+        signal.alarm(_GRACE)  # a long callback must not keep a node alive, and its parent may be gone
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.append(True))
+        signal.signal(number, ask_to_stop)
     gc.freeze()  # collecting what the imports made would add a second to every exit
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:

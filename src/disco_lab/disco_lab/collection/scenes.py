@@ -1,10 +1,13 @@
 """The rooms that data is gathered in."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from disco_sim_bridge.alfred.dataset import Alfred
+from disco_core.geometry import Array
+from disco_sim_bridge.alfred.dataset import Alfred, EpisodeId
 from disco_sim_bridge.embedded.home import build_home
 from disco_sim_bridge.embedded.home_file import SHIPPED, load_home
 from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
@@ -26,7 +29,17 @@ class Source:
     def of(alfred: Alfred, split: str) -> "Source":
         return Source(alfred, tuple(alfred.trajectory_paths(split)), varied=split == "train")
 
+    @cached_property
+    def _odds(self) -> Array:
+        """Kitchens have most of the trajectories, so the other rooms are favoured."""
+        rooms = [EpisodeId(path, 0).room for path in self.paths]
+        counts = Counter(rooms)
+        odds = np.array([counts[room] ** -0.5 for room in rooms])
+        return odds / odds.sum()
+
     def path(self, rng: np.random.Generator) -> str:
+        if self.varied:
+            return self.paths[rng.choice(len(self.paths), p=self._odds)]
         return self.paths[rng.integers(len(self.paths))]
 
     def style(self, rng: np.random.Generator) -> int:

@@ -64,7 +64,7 @@ def take_views(source: Source, seed: int) -> Shard:
     for index in range(FRAMES):
         if index % 4 == 0:
             focus, things = meddle(stage, rng), in_the_open(stage)
-            if source.varied and rng.random() < 0.5:
+            if source.varied and rng.random() < 0.7:
                 stage.vary(rng)
         stand(
             stage,

@@ -7,7 +7,6 @@ import numpy as np
 
 from disco_core.geometry import Array, Intrinsics
 from disco_core.vocabulary import LAMPS
-from disco_sim_bridge.embedded.looks import textures
 from disco_sim_bridge.embedded.raster import rasterise
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.shade import shade
@@ -49,7 +48,7 @@ def render(scene: Scene, camera: Array, intrinsics: Intrinsics, rng: np.random.G
     gain = np.float32(255 * (1 + rng.uniform(-FLICKER, FLICKER)))
     shadow = cv2.blur(np.minimum(depth, 20), (7, 7))
     color = shade(
-        solids, to_unit, eye, focal, depth, seen, shadow, textures(), _lights(scene, camera), gain, noise
+        solids, to_unit, eye, focal, depth, seen, shadow, scene.textures, _lights(scene, camera), gain, noise
     )
     owners = np.append(solids["owner"] + 1, 0).astype(np.uint16)
     return View(color, depth, owners.take(seen, mode="wrap"), camera)

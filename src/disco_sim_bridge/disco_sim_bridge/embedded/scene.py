@@ -1,12 +1,13 @@
 """A room and everything in it, in metres with z up and the floor at 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from disco_core.geometry import Array, Pose
 from disco_sim_bridge.embedded.collide import between
+from disco_sim_bridge.embedded.looks import textures
 from disco_sim_bridge.embedded.solids import SOLID
 from disco_sim_bridge.embedded.thing import Thing
 
@@ -23,6 +24,7 @@ class Scene:
     light: Array
     seed: int  # of the camera's noise
     held: Thing | None = None
+    textures: Array = field(default_factory=textures, repr=False)
 
     def with_contents(self, thing: Thing) -> list[Thing]:
         return [thing, *(other for other in self.things if other.parent and thing in other.ancestors())]
