@@ -1,5 +1,6 @@
 """Dual-level control: a route to the target over the map, then a stance from which it can be acted on."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -16,6 +17,7 @@ MAX_STANCES = 8  # tried for one interaction before the target is given up
 MAX_TRAVEL = 150  # steps to one stance
 FINE_STEPS = 12  # the paper's four fine actions, where a sidestep is three of ours
 _REACH_MARGIN = 0.08  # metres
+_MOST_VISITS = 4  # of one state on one journey; more, and the robot is going in circles
 _VETOES = 3  # stances that the policy may turn down
 _STICKINESS = 3.0  # steps by which another stance must be better, or the robot dithers between two
 
@@ -25,9 +27,11 @@ def travel(
 ) -> Behaviour[bool]:
     """To the best of the choices, which are made anew as the map grows. With none, it stops."""
     goal: State | None = None
+    visits = Counter[tuple[State, float]]()
     for _ in range(MAX_TRAVEL):
         routes, choices = robot.routes, choose()
-        if choices is None:
+        visits[robot.state, robot.pitch] += 1
+        if choices is None or visits[robot.state, robot.pitch] > _MOST_VISITS:
             return False
         totals = np.where(routes.costs <= within, routes.costs + choices.penalties, np.inf)
         for earlier in tried:
@@ -81,15 +85,18 @@ def _to_stance(
 
 
 def _back_to(robot: Robot, target: Instance, tried: list[State]) -> Behaviour[bool]:
-    """An open container is hard to recognise, so the robot returns to where it opened it."""
-    state, pitch = robot.opened_from
-    if target is not robot.instances.opened or state in tried or not robot.instances.is_fallible:
+    """Things once acted on can be hard to recognise, so the robot returns to where it saw them then."""
+    anchor = target.anchor
+    is_disguised = target is robot.instances.opened or target.is_portable or tried
+    if not (anchor and anchor.sightings and anchor.state not in tried):
+        return False
+    if not (is_disguised and robot.instances.is_fallible):
         return False
 
     def there() -> Choices:
         penalties = np.full(robot.routes.costs.shape, np.inf)
-        penalties[robot.routes.index(state)] = 0
-        return Choices(penalties, np.full(penalties.shape, pitch))
+        penalties[robot.routes.index(anchor.state)] = 0
+        return Choices(penalties, np.full(penalties.shape, anchor.pitch))
 
     return (yield from travel(robot, there))
 
@@ -106,7 +113,7 @@ def approach(
             return False
         tried.append(robot.state)
         is_approved = True
-        if robot.policy and also is None and target is not robot.instances.opened:
+        if robot.policy and also is None and not (target.anchor and target.anchor.state == robot.state):
             robot.phase = "fine"
             is_approved = (yield from follow_policy(robot, target, tried[:-1])) or len(tried) > _VETOES
             tried += [robot.state] * (robot.state not in tried)

@@ -7,21 +7,28 @@ from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_core.commands import Touch
 
+_OPENING_SHOWS = 0.12  # of a container's pixels, which change if it is opened from the front
+
 
 def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = False) -> Behaviour[bool]:
     """`in_place` is for one that was opened from this very stance a moment ago."""
     if robot.instances.opened is container:
         return True
     yield from close_up(robot)
-    return (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place))
+    while (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place)):
+        if in_place or container.blind_headings or robot.changed_share > _OPENING_SHOWS:
+            return True
+        container.blind_headings = {robot.state.heading, (robot.state.heading + 2) % 4}  # that was its side
+        yield from close_up(robot)
+        container.anchor = None
+    return False
 
 
 def close_up(robot: Robot) -> Behaviour[bool]:
     if not (container := robot.instances.opened):
         return True
     closed = yield from attempt(robot, Touch.CLOSE, container)
-    # Even if it stuck, so that it is not tried for ever.
-    container.open_extent = robot.instances.opened = None
+    robot.instances.shut()  # even if it stuck, so that it is not tried for ever
     robot.terrain.door_closed()
     return closed
 

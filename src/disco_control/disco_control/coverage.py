@@ -1,16 +1,16 @@
-"""Which parts of the room have been looked at, and from where the most is left to see."""
+"""Which parts of the room have been looked at, and what another look would add."""
 
 import math
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
-from disco_control.routes import HEADINGS, Routes, State
+from disco_control.routes import HEADINGS, State
 from disco_core.geometry import CELL, Array
-from disco_core.grid import Grid
+from disco_core.grid import Cell, Grid
 
 RADIUS = 9  # cells: beyond this a small thing may go unnoticed
 DOWNWARD = math.radians(45)  # shows floors and worktops
@@ -27,7 +27,7 @@ class Tier(NamedTuple):
 
 
 LOW, HIGH = Tier(DOWNWARD, 0.4, RADIUS * CELL, 33), Tier(LEVEL, 0.5, RADIUS * CELL, 28)
-CLOSE = Tier(DOWNWARD, 0.4, 1.3, 30)  # for what perception misses from farther off
+CLOSE = Tier(DOWNWARD, 0.4, 1.2, 30)  # for what is missed from farther off
 _TIERS = (LOW, HIGH, CLOSE)
 
 
@@ -48,18 +48,19 @@ class Coverage:
         for tier in (LOW, CLOSE) if pitch > math.radians(22) else (HIGH,):
             window[..., _TIERS.index(tier), state.heading] |= _wedges(tier)[state.heading]
 
-    def gains(self, routes: Routes, tier: Tier, every_side: bool) -> Array:
-        """For each state, how many cells beside the known floor it would show for the first time.
+    def prospects(self, first: Cell, prior: Array, chances: Mapping[Tier, float]) -> tuple[float, Array]:
+        """The odds that a thing is still unnoticed, and for each state the odds that a look would show it.
 
-        With `every_side`, a cell counts again from each heading, since one thing can hide another.
+        `prior` is its odds of being in each cell, and `chances` those of noticing it in each way of looking.
+        A cell counts again from each heading, since one thing can hide another.
         """
-        floor = routes.is_free & np.isfinite(routes.costs[..., 0])
-        beside = ndimage.maximum_filter(floor, 7) & ~floor
-        looked = self._looked.window(routes.first, floor.shape)[:, :, _TIERS.index(tier)]
-        gains = np.empty(routes.costs.shape, np.float32)
-        for heading, wedge in enumerate(_wedges(tier).astype(np.float32)):
-            fresh = beside & ~(looked[..., heading] if every_side else looked.any(axis=-1))
-            gains[..., heading] = cv2.filter2D(
-                fresh.astype(np.float32), -1, wedge, borderType=cv2.BORDER_CONSTANT
-            )
-        return gains.round() * floor[..., None]
+        window = self._looked.window(first, prior.shape)
+        looked = {tier: window[:, :, _TIERS.index(tier)] for tier in chances}
+        for tier, chance in chances.items():
+            prior = prior * (1 - chance) ** looked[tier].sum(axis=-1) ** 0.7
+        gains = np.zeros((*prior.shape, 4), np.float32)
+        for tier, chance in chances.items():
+            for heading, wedge in enumerate(_wedges(tier).astype(np.float32)):
+                fresh = (prior * ~looked[tier][..., heading]).astype(np.float32)
+                gains[..., heading] += chance * cv2.filter2D(fresh, -1, wedge, borderType=cv2.BORDER_CONSTANT)
+        return float(prior.sum()), gains

@@ -1,5 +1,6 @@
 """One remembered thing: what all its sightings say of its place and its class."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -10,10 +11,11 @@ from disco_control.routes import State
 from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
 from disco_core.commands import Touch
 from disco_core.geometry import Array
-from disco_core.records import Observation
+from disco_core.records import Detection, Observation
 from disco_core.vocabulary import Affordance
 
 MAX_POINTS = 60
+_IN_HAND = 2.5
 _SCEPTICISM = 0.03  # the weight of a vote against anything new, so that one far glimpse counts for little
 
 
@@ -36,6 +38,16 @@ def in_plain_view(points: Array, observation: Observation) -> Array:
     return observation.depth[rows, columns] > depths * (1 - 2 * DEPTH_ERROR)
 
 
+@dataclass
+class Anchor:
+    """Where the robot stood when it last acted on a thing, and how the thing looked from there."""
+
+    state: State
+    pitch: float
+    camera: Array
+    sightings: dict[bool, Sighting] = field(default_factory=dict)  # by whether it was open
+
+
 @dataclass(eq=False)
 class Instance:
     id: int
@@ -50,14 +62,20 @@ class Instance:
     open_extent: Array | None = None  # while we hold it open: a box around its inside and its door
     is_located: bool = False  # False after it is put down, until it is seen there
     is_proven: bool = False  # it has been acted on, so its class is settled
-    last_seen: tuple[Array, Sighting] | None = None  # and from which camera pose
+    anchor: Anchor | None = None
     wanted_as: str = ""  # the class that it is being pursued as, which may not be its likeliest
     failed_from: dict[Touch, list[State]] = field(default_factory=lambda: defaultdict(list))
+    is_heap: bool = False  # of slices, which stays when one is taken
+    was_handled: bool = False  # it has been looked at in the hand
+    blind_headings: set[int] = field(default_factory=set)  # from which opening it showed nothing
+    put_after: int = 0  # the highest id when it was put down
     was_searched: bool = False
     was_inspected: bool = False  # from where it could be acted on
     _votes: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # classes and affordances
     _weight: float = 0.0
     _seen_weight: float = 0.0
+    _named: float = 1e-9  # the votes for all classes
+    _stamps: set[int] = field(default_factory=set)  # of the frames that showed it
 
     @property
     def centre(self) -> Array:
@@ -67,25 +85,36 @@ class Instance:
     def is_portable(self) -> bool:
         return Affordance.PICK_UP in self.affordances
 
+    @property
+    def is_open(self) -> bool:
+        return self.open_extent is not None
+
+    @property
+    def is_surface(self) -> bool:
+        return Affordance.PUT in self.affordances and Affordance.OPEN not in self.affordances
+
     def certainty(self, label: str) -> float:
-        """The mean score that it had as that class, with near views counting most and a miss as 0."""
+        """Its share of the votes, lowered by weak scores and misses. Near views count most.
+
+        The share weighs more: acting on a phantom only costs an action, but the wrong class loses the task.
+        """
         if self.is_proven:
             return float(label == self.label)
-        return self._votes.get(label, 0.0) / self._weight
+        return self._votes.get(label, 0.0) / math.sqrt(self._named * self._weight)
 
     def missed(self, distance: float) -> None:
         self._weight += self._weight_from(distance) / 2
 
     def doubt(self) -> None:
         """It did not show from where it should have."""
-        self._weight *= 2
+        self._weight *= 3
 
     def seen(self, sighting: Sighting, observation: Observation) -> None:
         eye = observation.frame.camera[:3, 3]
-        self.last_seen = observation.frame.camera, sighting
+        self._stamps.add(observation.frame.stamp)
         if self.open_extent is not None:
             return  # it is remembered shut
-        self._vote(sighting)
+        self._vote(sighting.detection, self._weight_from(sighting.distance) * (0.2 if sighting.is_cut else 1))
         if not self.is_located:
             self.points, self.ranges, self.viewpoints = np.zeros((0, 3)), np.zeros(0), []
         if not self.is_located or sighting.distance < 1.2 * self.ranges.min() or not self.is_portable:
@@ -94,20 +123,35 @@ class Instance:
         if not self.viewpoints or (self.viewpoints[-1] != eye[:2]).any():
             self.viewpoints = [*self.viewpoints[-30:], eye[:2]]
 
+    def absorb(self, other: "Instance") -> bool:
+        """Takes over the votes of what may be the same thing, unless the two were ever seen together."""
+        if not self._stamps.isdisjoint(other._stamps):
+            return False
+        for name, votes in other._votes.items():
+            self._votes[name] += votes
+        self._weight, self._named = self._weight + other._seen_weight, self._named + other._named
+        self._seen_weight, self._stamps = self._seen_weight + other._seen_weight, self._stamps | other._stamps
+        self.label = max(self.label, other.label, key=self.certainty)
+        self.was_searched |= other.was_searched
+        return True
+
     def _weight_from(self, distance: float) -> float:
         """A small thing shows best from nearby, and furniture from where it fits in the frame."""
         return 1 / max(distance, 0.8 if self.is_portable else 1.6) ** 3
 
-    def _vote(self, sighting: Sighting) -> None:
-        detection, weight = (
-            sighting.detection,
-            self._weight_from(sighting.distance) * (0.3 if sighting.is_cut else 1),
-        )
-        if not self._weight and detection.score < 1:
-            self._weight = _SCEPTICISM
+    def seen_in_hand(self, detection: Detection) -> None:
+        """The best view there is, so it counts for more than all the others."""
+        self.is_proven, self.was_handled = False, True
+        self._weight = self._seen_weight  # it does exist
+        self._vote(detection, _IN_HAND * self._weight * detection.score)
+
+    def _vote(self, detection: Detection, weight: float) -> None:
+        if not self._weight:
+            self._weight = _SCEPTICISM * (detection.score < 1)
         self._weight, self._seen_weight = self._weight + weight, self._seen_weight + weight
         for label, score in ((detection.label, detection.score), *detection.rivals):
             self._votes[label] += weight * score
+            self._named += weight * score
         if self.certainty(detection.label) > self.certainty(self.label):
             self.label = detection.label
         if self.is_proven:

@@ -1,18 +1,22 @@
 """The memory of individual things, built from detections that carry no ids and are sometimes wrong."""
 
-import cv2
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 from numba import njit
 
+from disco_control.changes import appeared
 from disco_control.instance import Instance, in_plain_view
 from disco_control.sightings import Sighting, blurred, sightings_in
 from disco_core.geometry import Array
-from disco_core.records import Observation
-from disco_core.vocabulary import Affordance
+from disco_core.records import Detection, Observation
+from disco_core.vocabulary import SLICED, Affordance
 
 SLACK = 0.03  # metres by which boxes are grown before they are compared
 DRAWER_TRAVEL = 0.36
-PHANTOM = 0.08  # the certainty below which a thing is forgotten
+PHANTOM = 0.15  # the certainty below which a thing is forgotten
 _INSIDE = 0.55  # metres behind the front of a container
 _SAME = 0.3  # of the smaller box
 _RENAMED = 0.35  # of both boxes, for a sighting of another class to be the same thing
@@ -31,19 +35,6 @@ def overlaps(boxes: Array, other: Array) -> tuple[Array, Array]:
         first *= highs - lows + 2 * SLACK
         second *= other[1, axis] - other[0, axis] + 2 * SLACK
     return shared / np.minimum(first, second), shared / (first + second - shared)
-
-
-def _changed(before: Observation, after: Observation) -> Array:
-    """The pixels that differ, leaving out those that were behind the held thing."""
-    return (cv2.absdiff(before.frame.color, after.frame.color).max(axis=2) > 12) & ~np.isnan(before.depth)
-
-
-def _looks_put_down(load: Instance, sighting: Sighting, changed: Array) -> float:
-    """What has just appeared is the load, whatever class it is taken for."""
-    if sighting.detection.score == 1 or Affordance.PICK_UP not in sighting.detection.affordances:
-        return 0.0
-    share = float(changed[sighting.mask].mean())
-    return 10 * share if share > 0.35 else 0.002 * (sighting.detection.label != load.label)
 
 
 class Instances:
@@ -79,54 +70,92 @@ class Instances:
             receptacle.viewpoints[:],
             False,
         )
+        instance.put_after = self._count
         instance.inside = receptacle if receptacle is self.opened else receptacle.inside
         self.all.append(instance)
+
+    def shut(self) -> None:
+        if self.opened:
+            self.opened.open_extent = self.opened = None
+
+    def doubles_of(self, ids: Collection[int]) -> set[int]:
+        """Those, and whatever was first seen where they had been put down."""
+        found = set(ids)
+        for put in (it for it in self.all if it.id in ids and it.put_after and self.is_fallible):
+            newer = (it for it in self.all if it.id > put.put_after)
+            found |= {it.id for it in newer if overlaps(put.bounds[None], it.bounds)[0][0] > 0.05}
+        return found
+
+    def sliced(self, whole: Instance) -> None:
+        """The slices lie where it was, however little they look like slices."""
+        self.forget(whole)
+        if self.is_fallible:
+            self._add(replace(whole, label=whole.label + SLICED, failed_from=defaultdict(list), is_heap=True))
+
+    def taken(self, instance: Instance) -> None:
+        self.forget(instance)
+        if instance.is_heap:
+            self._add(replace(instance, failed_from=defaultdict(list)))
+        instance.is_heap, instance.anchor = False, None
 
     def observe(self, observation: Observation, before_put: Observation | None = None) -> None:
         """`before_put` is the observation before, if something has just been put down."""
         self.is_fallible |= any(item.score < 1 for item in observation.detections.items)
-        changed = _changed(before_put, observation) if before_put else None
-        sightings, eye = sightings_in(observation), observation.frame.camera[:3, 3]
+        if before_put and self.is_fallible:
+            self._locate_load(before_put, observation)
+        sightings = sightings_in(observation)
         known = [it for it in self.all if it.inside in (None, self.opened) or not it.is_located]
-        boxes = np.array([it.bounds if it.open_extent is None else it.open_extent for it in known]).reshape(
-            -1, 2, 3
-        )
-        pairs = []
-        for sighting in sightings:
-            within, union = overlaps(boxes, blurred(sighting.box, eye))
-            for index in np.flatnonzero(within > 0.1).tolist():
-                score = self._likeness(known[index], sighting, within[index], union[index])
-                if changed is not None and known[index] is self.all[-1]:
-                    score += _looks_put_down(known[index], sighting, changed)
-                if score:
-                    pairs.append((-score, known[index].id, sighting.number, known[index], sighting))
-        self.in_view = {}
-        taken = set()
-        for *_, instance, sighting in sorted(pairs):
-            if instance not in self.in_view and sighting.number not in taken:
-                self.in_view[instance] = sighting
-                taken.add(sighting.number)
-        for sighting in sightings:
-            if sighting.number not in taken:
-                self.in_view[self._new(sighting)] = sighting
+        boxes = np.array([it.bounds if it.open_extent is None else it.open_extent for it in known])
+        boxes = boxes.reshape(-1, 2, 3)
+        self.in_view = self._match(known, boxes, sightings, observation)
+        taken = {sighting.number for sighting in self.in_view.values()}
+        self.in_view |= {
+            self._new(sighting): sighting for sighting in sightings if sighting.number not in taken
+        }
+        self._recall(known, observation)
         for instance, sighting in self.in_view.items():
             instance.seen(sighting, observation)
         self._doubt_the_missing(known, boxes, observation)
-        for instance in known:
-            # What has been acted on is still there, though an open door or a basin may now disguise it.
-            if (
-                instance.is_proven
-                and instance.is_located
-                and instance.last_seen
-                and instance not in self.in_view
-            ):
-                camera, sighting = instance.last_seen
-                if self.is_fallible and np.allclose(camera, observation.frame.camera):
-                    self.in_view[instance] = sighting
+
+    def _locate_load(self, before: Observation, after: Observation) -> None:
+        load = self.all[-1]
+        for sighting in appeared(before, after, Detection(load.label, 0.5, load.affordances)):
+            if load.anchor and overlaps(load.bounds[None], sighting.box)[0][0] > _SAME:
+                load.anchor.sightings[False] = sighting
+                load.seen(sighting, after)
+                return
+
+    def _match(
+        self, known: list[Instance], boxes: Array, sightings: list[Sighting], observation: Observation
+    ) -> dict[Instance, Sighting]:
+        """The likeliest pairs first."""
+        pairs, matched, taken = [], dict[Instance, Sighting](), set()
+        for sighting in sightings:
+            within, union = overlaps(boxes, blurred(sighting.box, observation.frame.camera[:3, 3]))
+            for index in np.flatnonzero(within > 0.1).tolist():
+                if score := self._likeness(known[index], sighting, within[index], union[index]):
+                    pairs.append((-score, known[index].id, sighting.number, known[index], sighting))
+        for *_, instance, sighting in sorted(pairs):
+            if instance not in matched and sighting.number not in taken:
+                matched[instance] = sighting
+                taken.add(sighting.number)
+        return matched
+
+    def _recall(self, known: list[Instance], observation: Observation) -> None:
+        """What has been acted on is still there, though an open door or a basin may now disguise it."""
+        for instance in known if self.is_fallible else ():
+            if (anchor := instance.anchor) and np.allclose(anchor.camera, observation.frame.camera):
+                if sighting := anchor.sightings.get(instance.is_open):
+                    now = self.in_view.get(instance)
+                    # One slice is a better mask than the heap.
+                    if not (instance.is_heap and now and sighting.mask[now.mask].mean() > 0.5):
+                        self.in_view[instance] = sighting
+                elif anchor.sightings:
+                    self.in_view.setdefault(instance, anchor.sightings[not instance.is_open])
 
     def _likeness(self, instance: Instance, sighting: Sighting, within: float, union: float) -> float:
         detection = sighting.detection
-        is_namesake = detection.label == instance.label
+        is_namesake = instance.label in (detection.label, detection.label + SLICED * instance.is_heap)
         may_be = detection.score < 1 and instance.is_portable == (Affordance.PICK_UP in detection.affordances)
         if instance.open_extent is not None:
             return (0.3 * union if Affordance.OPEN in detection.affordances else 9 * within) * is_namesake
@@ -134,7 +163,12 @@ class Instances:
             return 0.0
         if not instance.is_located:
             return 0.01 if is_namesake else 0.0
-        return within + 2 * union if is_namesake else 1.5 * union * (may_be and union > _RENAMED)
+        if is_namesake:
+            return within + 2 * union
+        is_rival = (
+            instance.certainty(detection.label) > 0.1 or dict(detection.rivals).get(instance.label, 0) > 0.08
+        )
+        return 1.5 * union * (may_be and union > _RENAMED / (2.5 if is_rival else 1))
 
     def _doubt_the_missing(self, known: list[Instance], boxes: Array, observation: Observation) -> None:
         frame = observation.frame
@@ -143,18 +177,33 @@ class Instances:
             instance = known[index]
             if instance in self.in_view or instance.is_proven or not instance.is_located:
                 continue
+            if self._merge(instance):
+                continue
             if in_plain_view(instance.points, observation).mean() > 0.7:
                 instance.missed(max(depths[index], 0.8))
                 if instance.certainty(instance.label) < PHANTOM:
                     self.forget(instance)
 
+    def _merge(self, missing: Instance) -> bool:
+        """Into what is now seen in its place."""
+        alike = [it for it in self.in_view if it.is_portable == missing.is_portable and not it.is_proven]
+        if not (alike and self.is_fallible):
+            return False
+        _, union = overlaps(np.array([it.bounds for it in alike]), missing.bounds)
+        if is_same := bool(union.max() > _RENAMED) and alike[union.argmax()].absorb(missing):
+            self.forget(missing)
+        return is_same
+
+    def _add(self, instance: Instance) -> None:
+        self._count = instance.id = self._count + 1
+        self.all.append(instance)
+
     def _new(self, sighting: Sighting) -> Instance:
-        self._count += 1
         detection, box = sighting.detection, sighting.box
-        instance = Instance(self._count, detection.label, sighting.points, box, detection.affordances, box)
+        instance = Instance(0, detection.label, sighting.points, box, detection.affordances, box)
         if self.opened and self.opened.open_extent is not None and instance.is_portable:
             low, high = self.opened.open_extent
             if (low < instance.centre).all() and (instance.centre < high).all():
                 instance.inside = self.opened
-        self.all.append(instance)
+        self._add(instance)
         return instance

@@ -8,16 +8,17 @@ import numpy as np
 from disco_control.containers import close_up
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
-from disco_control.search import SURE, Search, searches
+from disco_control.search import SEARCHES, SURE
 from disco_control.skills import SKILLS
 from disco_core.commands import Command
 from disco_core.geometry import CELL
-from disco_core.tasks import Code, Subgoal, SubgoalResult
+from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
-_LAST_RESORT = 0.02  # the certainty that will do when every search has ended
+_LAST_RESORT = 0.03  # the certainty that will do when the search has ended
+_RETRY_BELOW = 0.5  # the standard at which a target that has failed gets another try
 _CLEARLY_BETTER = 0.3  # of certainty, for which one target is left for another
-_WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet seen from nearby
+_WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet looked at closely
 _DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
 _UNCERTAINTY_COST = 30.0
 
@@ -29,23 +30,27 @@ class Pursuit:
         self.labels = [candidate.label for candidate in subgoal.candidates if candidate.weight == heaviest]
         self.rivals = [c.label for c in subgoal.candidates if c.weight < heaviest and not c.known]
         self.tries: Counter[Instance] = Counter()
-        self.standard = SURE
+        self.search = SEARCHES[robot.settings.search](robot, set(self.labels))
+        self.is_searching = True
+
+    @property
+    def standard(self) -> float:
+        return self.search.standard if self.is_searching else _LAST_RESORT
 
     def run(self) -> Behaviour[SubgoalResult]:
-        stages = (*searches(self.robot, set(self.labels)), (None, _LAST_RESORT))
-        for stage, (search, self.standard) in enumerate(stages):
-            if result := (yield from self._try_all(search, allowed_tries=1 if search and stage < 2 else 2)):
+        for self.is_searching in (True, False):
+            if result := (yield from self._try_all()):
                 return result
         noun = " or ".join(map(in_words, self.labels))
         if self.tries:
             return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
         return SubgoalResult(Code.NOT_FOUND, f"{noun} not found")
 
-    def _try_all(self, search: Search | None, allowed_tries: int) -> Behaviour[SubgoalResult | None]:
+    def _try_all(self) -> Behaviour[SubgoalResult | None]:
         """Each target that there is or that the search turns up, until it is at its end."""
         searching: Iterator[Command] | None = None
         while True:
-            if target := self._choose(self.labels, allowed_tries):
+            if target := self._choose(self.labels, 1 + (self.standard < _RETRY_BELOW)):
                 before = self.robot.state
                 if result := (yield from self._try(target)):
                     return result
@@ -56,9 +61,9 @@ class Pursuit:
                 self.tries[target] -= 1  # too far for fine control: wander on
             elif not self.tries and (rival := self._choose(self.rivals, 1, least=SURE)):
                 return SubgoalResult(Code.NEW_EVIDENCE, label=rival.label)
-            if not search or (self.subgoal.use_instances and self.tries):
+            if not self.is_searching or (self.subgoal.use_instances and self.tries):
                 return None
-            searching, self.robot.phase = searching or search(), "search"
+            searching, self.robot.phase = searching or self.search.run(), "search"
             if not (command := next(searching, None)):
                 return None
             yield command
@@ -86,19 +91,22 @@ class Pursuit:
 
     def _allowed(self, labels: list[str], allowed_tries: int, least: float) -> list[Instance]:
         """Only those with nothing clearly better beside them."""
+        avoided = self.robot.instances.doubles_of(self.subgoal.avoid_instances)
         allowed = {
             it: sum(map(it.certainty, labels))
             for it in self.robot.instances.all
             if self._will_do(it, labels, least)
             and self.tries[it] < allowed_tries
-            and it.id not in self.subgoal.avoid_instances
+            and it.id not in avoided
             and it.id in (self.subgoal.use_instances or [it.id])
         }
         return [it for it in allowed if allowed[it] + _CLEARLY_BETTER > max(allowed.values())]
 
     def _will_do(self, instance: Instance, labels: list[str], least: float = 0.0) -> bool:
         certainty = sum(map(instance.certainty, labels))
-        return certainty >= max(least, self.standard * (1 if instance.was_inspected else _WORTH_A_LOOK))
+        # Picking a thing up is the closest look of all, and can be undone.
+        is_final = instance.was_handled if self.subgoal.verb == Verb.PICK_UP else instance.was_inspected
+        return certainty >= max(least, self.standard * (1 if is_final else _WORTH_A_LOOK))
 
     def _choose(self, labels: list[str], allowed_tries: int, least: float = 0.0) -> Instance | None:
         robot, subgoal = self.robot, self.subgoal

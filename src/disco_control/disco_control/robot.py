@@ -6,13 +6,15 @@ the result.
 
 import math
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
+from disco_control.changes import changed_pixels
 from disco_control.coverage import DOWNWARD, Coverage
 from disco_control.fine.policy import Policy
-from disco_control.instance import Instance
+from disco_control.instance import Anchor, Instance
 from disco_control.instances import Instances
 from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
@@ -47,7 +49,7 @@ class Robot:
         self.carried: Instance | None = None
         self.phase = ""
         self.failures = 0
-        self.opened_from = State(0, 0, 0), 0.0
+        self.changed_share = 0.0  # of the last target's pixels, by the interaction
         self.will_do: Callable[[Instance], bool] = lambda _: True  # false of a target that proves wrong
         self.is_first_attempt = False  # of the interaction under way, after a final approach
         self._routes: Routes | None = None
@@ -94,7 +96,7 @@ class Robot:
     @property
     def routes(self) -> Routes:
         if self._routes is None:
-            self._routes = self.terrain.routes(self.state, bool(self.held))
+            self._routes = self.terrain.routes(self.state, bool(self.held), self.instances.is_fallible)
         return self._routes
 
     def tilt_to(self, pitch: float) -> Behaviour[bool]:
@@ -146,25 +148,31 @@ class Robot:
         x, y, z = sighting.points[
             np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()
         ].tolist()
-        self._touching = verb, target
+        self._touching, before = (verb, target), self.latest
         try:
             yield Interact(verb, target.label, (x, y, z), sighting.mask, held_after)
         finally:
             self._touching = None
+        self.changed_share = float(changed_pixels(before, self.latest)[sighting.mask].mean())
         return self.worked
 
     def _remember(self, verb: Touch, target: Instance) -> None:
-        target.is_proven = True
+        anchor = target.anchor
+        if not (anchor and (anchor.state, anchor.pitch) == (self.state, self.pitch)):
+            anchor = Anchor(self.state, self.pitch, self.latest.frame.camera)
+        anchor.sightings[target.is_open] = self.instances.in_view[target]
+        target.is_proven, target.anchor = True, anchor
         match verb:
             case Touch.PICK_UP:
-                self.instances.forget(target)
+                self.instances.taken(target)
                 self.carried = target
             case Touch.SLICE:
-                self.instances.forget(target)
+                self.instances.sliced(target)
             case Touch.PUT if self.carried:
                 self.instances.put_down(self.carried, target)
-                self.carried = None
+                self.carried.anchor, self.carried = replace(anchor, sightings={}), None
+            case Touch.CLOSE:
+                self.instances.shut()
             case Touch.OPEN:
                 self.instances.hold_open(target, HEADINGS[self.state.heading])
-                self.opened_from = self.state, self.pitch
                 self.terrain.door_opened()

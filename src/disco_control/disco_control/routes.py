@@ -60,10 +60,10 @@ class Routes:
     is_free: Array  # [i, j]; known to be, not just not known otherwise
 
     @staticmethod
-    def search(first: Cell, entry: Array, barred: Array, start: State) -> "Routes":
-        """`entry` is the cost of each cell, 1 for a free one; `barred` is [i, j, heading, motion]."""
+    def search(first: Cell, is_free: Array, entry: Array, barred: Array, start: State) -> "Routes":
+        """`entry` is the cost of each cell; `barred` is [i, j, heading, motion]."""
         costs, motions = _search(entry, barred, start.i - first[0], start.j - first[1], start.heading)
-        return Routes(first, costs, motions, entry == 1)
+        return Routes(first, costs, motions, is_free)
 
     @property
     def places(self) -> Array:

@@ -1,40 +1,26 @@
-"""Looking for what has not been seen. These run until nothing is left to try, unless stopped."""
+"""Looking for what has not been seen. A search that is started again goes on where the robot left off."""
 
-from collections.abc import Callable
-from functools import partial
+from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
 from disco_control.containers import close_up, look_inside, open_up
-from disco_control.coverage import CLOSE, DOWNWARD, HIGH, LEVEL, LOW, Tier
+from disco_control.coverage import CLOSE, DOWNWARD, HIGH, LEVEL, LOW
+from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import LEFT, State
-from disco_core.vocabulary import SLICED, Affordance
+from disco_control.whereabouts import SMALL, in_the_open, shut_away
+from disco_core.geometry import CELL
 
-_FOOD = {"Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato"}
-_CROCKERY = {"Bowl", "Cup", "Mug", "Plate"}
-_POTS = {"Glassbottle", "Kettle", "Pan", "Pot", "WineBottle"}
-_SMALL = {"CD", "CellPhone", "CreditCard", "KeyChain", "Watch"}
-_TOOLS = {"ButterKnife", "Fork", "Knife", "Ladle", "Pen", "Pencil", "RemoteControl", "Spatula", "Spoon"}
-_STORES = {
-    "Book", "Candle", "Cloth", "DishSponge", "HandTowel", "Newspaper", "PepperShaker", "SaltShaker",
-    "SoapBar", "SoapBottle", "SprayBottle", "TissueBox", "ToiletPaper",
-}  # fmt: skip
-# What each container may hold, and how many steps of walking it is worth to try it before the others.
-KEPT_IN = {
-    "Fridge": (_FOOD | _CROCKERY | _POTS, 25),
-    "Microwave": (_FOOD | _CROCKERY, 20),
-    "Safe": (_SMALL | {"Statue", "Vase"}, 10),
-    "Cabinet": (_CROCKERY | _POTS | _STORES | {"Box", "CD", "Ladle", "Plunger", "Vase", "WateringCan"}, 5),
-    "Drawer": (_SMALL | _TOOLS | _STORES, 0),
-}
-_HIGH = {"Microwave"}  # for which the paper's random walk also looks up
 RANDOM_WAYPOINTS = 60
-SURE = 0.7  # the certainty of a target that is taken at once
-_SPARE_FAILURES = 5  # with so many failed actions behind it, the robot opens nothing on a guess
-
-Search = Callable[[], Behaviour[None]]
+SURE = 0.78  # the certainty of a target that is taken at once
+_SPARE_FAILURES = 6  # with so many failed actions behind it, the robot opens nothing on a guess
+_HOPELESS = 6e-5  # odds of a find for each step
+_STICKINESS = 1.5  # by how many times another look must be better, or the robot dithers between two
+_OPENING_STEPS = 14
+_MOST_VISITS = 3  # of one state on the way to one look
 
 
 def look_around(robot: Robot, pitch: float = DOWNWARD) -> Behaviour[None]:
@@ -45,76 +31,89 @@ def look_around(robot: Robot, pitch: float = DOWNWARD) -> Behaviour[None]:
             return
 
 
-def _walk_to(robot: Robot, goal: State) -> Behaviour[None]:
-    while robot.state != goal and np.isfinite(robot.routes.costs[robot.routes.index(goal)]):
-        yield from robot.step_towards(goal)
+class Look(NamedTuple):
+    state: State
+    pitch: float
 
 
-def _cover(robot: Robot, tier: Tier, least: int, every_side: bool = False) -> Behaviour[None]:
-    """Goes to wherever shows the most for the fewest steps, while that is at least `least` cells."""
-    while True:
-        routes = robot.routes
-        gains = robot.coverage.gains(routes, tier, every_side)
-        goal = routes.cheapest(np.where(gains >= least, (routes.costs + 4) / np.maximum(gains, 1), np.inf))
-        if not goal:
-            return
-        yield from _walk_to(robot, goal)
-        if robot.state == goal:
-            yield from robot.tilt_to(tier.pitch)
-        robot.coverage.looked(goal, tier.pitch)  # whether or not it got there, so that it is not chosen again
-
-
-def _open_containers(robot: Robot, labels: set[str]) -> Behaviour[None]:
-    kinds = [kind for kind, (kept, _) in KEPT_IN.items() if kept & labels]
-    while robot.failures < _SPARE_FAILURES and (
-        shut := [
-            it
-            for it in robot.instances.of(*kinds)
-            if not it.was_searched and Affordance.OPEN in it.affordances and it.certainty(it.label) > 0.4
-        ]
-    ):
-        container = min(
-            shut, key=lambda it: 4 * np.abs(it.centre[:2] - robot.position).sum() - KEPT_IN[it.label][1]
-        )
-        if (yield from open_up(robot, container, tries=1)):
-            yield from look_inside(robot, container)
-            yield from close_up(robot)
-        container.was_searched = True
-
-
-def _random_walk(robot: Robot, labels: set[str]) -> Behaviour[None]:
+class RandomSearch:
     """The paper's search, with its authors' refinements: waypoints by furniture, and a turn at each."""
-    for _ in range(RANDOM_WAYPOINTS):
-        routes = robot.routes
-        floor = routes.is_free & np.isfinite(routes.costs[..., 0])
-        edge = np.argwhere(floor & ~ndimage.binary_erosion(floor))
-        i, j = edge[robot.rng.integers(len(edge))].tolist()
-        yield from _walk_to(
-            robot, State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin()))
-        )
-        for pitch in (DOWNWARD, LEVEL) if labels & _HIGH else (DOWNWARD,):
-            yield from look_around(robot, pitch)
+
+    standard = 0.55  # the certainty that a target needs
+
+    def __init__(self, robot: Robot, labels: set[str]) -> None:
+        self.robot, self.labels = robot, labels
+
+    def run(self) -> Behaviour[None]:
+        robot = self.robot
+        for _ in range(RANDOM_WAYPOINTS):
+            routes = robot.routes
+            floor = routes.is_free & np.isfinite(routes.costs[..., 0])
+            edge = np.argwhere(floor & ~ndimage.binary_erosion(floor))
+            i, j = edge[robot.rng.integers(len(edge))].tolist()
+            goal = State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin()))
+            while robot.state != goal and np.isfinite(robot.routes.costs[robot.routes.index(goal)]):
+                yield from robot.step_towards(goal)
+            for pitch in (DOWNWARD, LEVEL) if "Microwave" in self.labels else (DOWNWARD,):
+                yield from look_around(robot, pitch)
 
 
-def _sweep(robot: Robot, least_below: int, least_ahead: int) -> Behaviour[None]:
-    yield from _cover(robot, LOW, least_below)
-    yield from _cover(robot, HIGH, least_ahead)
+class LikeliestFirst:
+    """Takes whichever look, or opens whichever container, has the best odds of a find for each step."""
+
+    def __init__(self, robot: Robot, labels: set[str]) -> None:
+        self.robot, self.labels = robot, labels
+        self.standard = SURE
+
+    def run(self) -> Behaviour[None]:
+        robot, visits, before = self.robot, Counter[State](), None
+        while choice := self._choose(before):
+            if isinstance(choice, Instance):
+                if (yield from open_up(robot, choice, tries=1)):
+                    yield from look_inside(robot, choice)
+                    yield from close_up(robot)
+                choice.was_searched = True
+                continue
+            before = choice
+            visits[robot.state] += 1
+            if robot.state != choice.state and visits[robot.state] <= _MOST_VISITS:
+                yield from robot.step_towards(choice.state)
+                continue
+            if robot.state == choice.state:
+                yield from robot.tilt_to(choice.pitch)
+            robot.coverage.looked(*choice)  # whether or not it got there, so that it is not chosen again
+            visits.clear()
+
+    def _choose(self, before: Look | None) -> Look | Instance | None:
+        robot, routes = self.robot, self.robot.routes
+        may_open = robot.settings.search_containers and robot.failures < _SPARE_FAILURES
+        containers = shut_away(robot, self.labels) if may_open else {}
+        left, rates = sum(containers.values()), dict[Look | Instance, float]()
+        for container, odds in containers.items():
+            gap = np.abs(container.centre[:2] - robot.position).sum()
+            rates[container] = odds / (gap / CELL + _OPENING_STEPS)
+
+        is_hard = robot.instances.is_fallible and self.labels & SMALL
+        prior = in_the_open(robot, self.labels)
+        for pitch, cells, chances in (
+            (DOWNWARD, prior.low, {LOW: 0.6, CLOSE: 0.8} if is_hard else {LOW: 0.9, CLOSE: 0.4}),
+            (LEVEL, prior.high, {HIGH: 0.8}),
+        ):
+            unnoticed, gains = robot.coverage.prospects(routes.first, cells, chances)
+            totals = gains * routes.is_free[..., None] / (routes.costs + (4 if pitch else 9))
+            if before and before.pitch == pitch:
+                totals[routes.index(before.state)] *= _STICKINESS
+            if state := routes.cheapest(-totals):
+                rates[Look(state, pitch)] = float(totals.max())
+            left += unnoticed
+        # Acting on the wrong thing cannot be undone, so a doubtful one waits while a better may turn up.
+        self.standard = min(self.standard, 0.12 + 0.75 * left ** (1 / 3))
+        best = max(rates, key=rates.__getitem__)
+        return best if rates[best] > _HOPELESS else None
 
 
-def searches(robot: Robot, labels: set[str]) -> list[tuple[Search, float]]:
-    """From the cheapest, each with the certainty that a target needs while it lasts.
-
-    Acting on the wrong thing cannot be undone, so a doubtful one waits until the room has shown no better.
-    A search that is started again goes on where the robot left off.
-    """
-    if robot.settings.search == "random":
-        return [(partial(_random_walk, robot, labels), 0.45)]
-    found: list[tuple[Search, float]] = [
-        (partial(_sweep, robot, 10, 14), SURE),
-        (partial(_sweep, robot, 3, 5), 0.55),
-    ]
-    if robot.instances.is_fallible:
-        found.append((partial(_cover, robot, CLOSE, 3), 0.4))
-    if robot.settings.search_containers and not any(label.endswith(SLICED) for label in labels):
-        found.append((partial(_open_containers, robot, labels), 0.25))
-    return [*found, (partial(_cover, robot, LOW, 6, every_side=True), 0.1)]
+Search = LikeliestFirst | RandomSearch
+SEARCHES: dict[str, type[Search]] = {
+    "coverage": LikeliestFirst,
+    "random": RandomSearch,
+}

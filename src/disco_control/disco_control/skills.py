@@ -25,7 +25,31 @@ def _go_to(robot: Robot, target: Instance) -> Behaviour[bool]:
 
 
 def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
-    return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PICK_UP, target))
+    """A thing that proves in the hand to be something else is put back."""
+    is_known = target.is_proven or target.was_handled or not robot.instances.is_fallible
+    if not ((yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PICK_UP, target))):
+        return False
+    if not is_known and (held := robot.latest.detections.held):
+        target.seen_in_hand(held)
+        if target.label != robot.held and not robot.will_do(target) and (yield from _put_back(robot, target)):
+            return False
+    target.is_proven, target.label = True, robot.held
+    return True
+
+
+def _put_back(robot: Robot, load: Instance) -> Behaviour[bool]:
+    def gap(holder: Instance) -> float:
+        return (
+            float(np.linalg.norm(holder.points - load.centre, axis=1).min())
+            + 1
+            - holder.certainty(holder.label)
+        )
+
+    surfaces = [it for it in robot.instances.all if it.is_surface and not it.is_portable]
+    for holder in [load.inside] if load.inside else sorted(surfaces, key=gap)[:2]:
+        if (yield from attempt(robot, Touch.PUT, holder, tries=1)):
+            return True
+    return False
 
 
 def _slice(robot: Robot, target: Instance) -> Behaviour[bool]:

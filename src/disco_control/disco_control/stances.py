@@ -59,7 +59,7 @@ def _shares_in_view(
 
 
 def wants_a_closer_look(target: Instance) -> bool:
-    return target.is_portable and target.certainty(target.label) < 0.9
+    return target.is_portable and target.certainty(target.wanted_as or target.label) < 0.8
 
 
 def _gaps(places: Array, box: Array) -> Array:
@@ -118,6 +118,7 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
         total += 25.0 * np.maximum(_gaps(places, target.box) - reach + 0.25, 0)[:, None]
     if verb == Touch.OPEN:
         total += _door_penalties(robot, target, places)
+        total[:, list(target.blind_headings)] += 60
     penalties[near], best_pitches[near] = total, pitches[costs.argmin(axis=-1)]
     return Choices(penalties, best_pitches)
 

@@ -10,6 +10,7 @@ from disco_core.grid import Cell, Grid
 from disco_core.vocabulary import Affordance
 
 UNKNOWN_COST = 2.5  # a route may lead through unseen cells, though the body enters none
+EDGE_COST = 1.0  # added beside an obstacle, where an estimated map is most often wrong
 FRINGE = 5  # cells beyond the seen ones that a route may use
 _FREE, _BLOCKED = 1, -1
 
@@ -49,7 +50,7 @@ class Terrain:
             ] = _FREE
         self._free_before_door = None
 
-    def routes(self, start: State, laden: bool) -> Routes:
+    def routes(self, start: State, laden: bool, is_fallible: bool) -> Routes:
         first, shape = self.view.extent.padded(FRINGE)
         seen, proven = self.view.seen.window(first, shape), self._proven.window(first, shape)
         navigable = self.view.layer(Affordance.NAVIGATE, first, shape)
@@ -66,6 +67,6 @@ class Terrain:
         barred = np.zeros((*shape, 4, 3), bool)
         for state, motion in self._failed | (self._failed_laden if laden else set()):
             barred[state.i - first[0], state.j - first[1], state.heading, motion] = True
-        return Routes.search(
-            first, np.where(free, 1.0, np.where(unknown, UNKNOWN_COST, np.inf)), barred, start
-        )
+        is_risky = is_fallible & (proven == 0) & ~ndimage.binary_erosion(free | unknown)
+        entry = np.where(free, 1.0 + EDGE_COST * is_risky, np.where(unknown, UNKNOWN_COST, np.inf))
+        return Routes.search(first, free, entry, barred, start)

@@ -31,6 +31,7 @@ class PerceptionCapabilities:
     source: str
     labels: tuple[str, ...]
     affordances: tuple[str, ...]
+    pitches: tuple[float, ...] = ()  # radians: the only ones at which it knows depth, if it is so limited
 
     @property
     def queries(self) -> tuple[str, ...]:
@@ -73,6 +74,7 @@ class Detection:
 class Detections:
     items: tuple[Detection, ...]
     masks: Array  # [height, width] uint16; n + 1 where items[n] is
+    held: Detection | None = None  # what the thing in the hand looks like
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 # What the bridge accepts. Latched.
-string body          # "embedded"
+string body          # "embedded" or "ai2thor"
 float64 move_step    # metres
 float64 turn_step    # radians
 float64[] pitches    # radians, ascending; a tilt goes to a neighbour in this list

@@ -39,10 +39,13 @@ def without_held(percept: Percept, frame: Frame) -> Percept:
     is_hidden = ~kept.take(masks) | ((masks == 0) & (percept.depth < _AT_HAND))
     is_hidden |= (cv2.dilate(is_hidden.view(np.uint8), np.ones((7, 7))) > 0) & (masks == 0)
     renumbered = ((np.cumsum(kept) - 1) * kept).astype(np.uint16)
+    areas = np.bincount(masks[::3, ::3].ravel(), minlength=len(kept)) * ~kept
     return Percept(
         np.where(is_hidden, np.float32("nan"), percept.depth),
         Detections(
-            tuple(item for item, keep in zip(items, kept[1:], strict=True) if keep), renumbered.take(masks)
+            tuple(item for item, keep in zip(items, kept[1:], strict=True) if keep),
+            renumbered.take(masks),
+            items[areas.argmax() - 1] if areas.any() else None,
         ),
         percept.affordances * ~is_hidden,
     )

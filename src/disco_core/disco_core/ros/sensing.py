@@ -136,42 +136,43 @@ def body_capabilities_of(m: msg.BodyCapabilities) -> BodyCapabilities:
 
 
 def perception_capabilities_msg(perception: PerceptionCapabilities) -> msg.PerceptionCapabilities:
-    source, labels, affordances = astuple(perception)
-    return msg.PerceptionCapabilities(source=source, labels=list(labels), affordances=list(affordances))
+    source, labels, affordances, pitches = astuple(perception)
+    return msg.PerceptionCapabilities(
+        source=source, labels=list(labels), affordances=list(affordances), pitches=list(pitches)
+    )
 
 
 def perception_capabilities_of(m: msg.PerceptionCapabilities) -> PerceptionCapabilities:
-    return PerceptionCapabilities(m.source, tuple(m.labels), tuple(m.affordances))
+    return PerceptionCapabilities(m.source, tuple(m.labels), tuple(m.affordances), tuple(m.pitches))
+
+
+def _detection_msg(item: Detection) -> msg.Detection:
+    return msg.Detection(
+        label=item.label,
+        score=float(item.score),
+        affordances=sorted(item.affordances),
+        rival_labels=[label for label, _ in item.rivals],
+        rival_scores=[score for _, score in item.rivals],
+    )
+
+
+def _detection_of(item: msg.Detection) -> Detection:
+    rivals = tuple(zip(item.rival_labels, item.rival_scores, strict=False))
+    return Detection(item.label, item.score, frozenset(item.affordances), rivals)
 
 
 def detections_msg(detections: Detections, stamp: int) -> msg.Detections:
     return msg.Detections(
         header=header(stamp, CAMERA_FRAME),
-        detections=[
-            msg.Detection(
-                label=item.label,
-                score=float(item.score),
-                affordances=sorted(item.affordances),
-                rival_labels=[label for label, _ in item.rivals],
-                rival_scores=[score for _, score in item.rivals],
-            )
-            for item in detections.items
-        ],
+        detections=list(map(_detection_msg, detections.items)),
         masks=image_msg(detections.masks, "16UC1", stamp),
+        held=[_detection_msg(detections.held)] if detections.held else [],
     )
 
 
 def detections_of(message: msg.Detections) -> Detections:
-    items = tuple(
-        Detection(
-            item.label,
-            item.score,
-            frozenset(item.affordances),
-            tuple(zip(item.rival_labels, item.rival_scores, strict=False)),
-        )
-        for item in message.detections
-    )
-    return Detections(items, image_of(message.masks))
+    held = next(map(_detection_of, message.held), None)
+    return Detections(tuple(map(_detection_of, message.detections)), image_of(message.masks), held)
 
 
 def points_msg(cloud: SemanticPoints) -> PointCloud2:

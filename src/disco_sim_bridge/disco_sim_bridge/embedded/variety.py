@@ -5,7 +5,14 @@ import numpy as np
 from disco_core.geometry import Array
 from disco_core.vocabulary import CLASSES, SLICED
 from disco_sim_bridge.embedded.catalogue import catalogue
-from disco_sim_bridge.embedded.looks import REPEATS_PER_METRE, TEXTURE, TEXTURE_SIZE, TEXTURES, Style, textures
+from disco_sim_bridge.embedded.looks import (
+    REPEATS_PER_METRE,
+    TEXTURE,
+    TEXTURE_SIZE,
+    TEXTURES,
+    Style,
+    textures,
+)
 from disco_sim_bridge.embedded.placement import MADE_FOR, find_place
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.solids import Form
