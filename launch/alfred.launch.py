@@ -9,6 +9,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from disco.graph import HELP, Options, loopback_environment, nodes
+from disco.preflight import preflight
 
 DEFAULTS = asdict(Options())
 
@@ -16,6 +17,7 @@ DEFAULTS = asdict(Options())
 def _start(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     options = Options(**{name: type(default)(given[name]) for name, default in DEFAULTS.items()}).checked()
+    preflight(options)
     actions: list[Action] = [
         Node(
             executable=sys.executable,
@@ -35,7 +37,8 @@ def _start(context: LaunchContext) -> list[Action]:
     ]
     if options.sentence or options.episode:
         flags = [
-            f"--{name}={given[name]}" for name in ("alfred", "episode", "repeat", "language", "namespace")
+            f"--{name}={given[name]}"
+            for name in ("alfred", "episode", "repeat", "language", "parses", "namespace")
         ]
         command = [sys.executable, "-P", "-m", "disco", "send", "--wait=600", *flags, "--", options.sentence]
         actions.append(ExecuteProcess(cmd=command, name="send", output="screen"))

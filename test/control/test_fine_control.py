@@ -3,7 +3,7 @@ import math
 import pytest
 
 from disco_control.fine.actions import Action
-from disco_control.fine.policy import SHIPPED_POLICY, policy_for, policy_view
+from disco_control.fine.policy import SHIPPED_POLICY, policy_for
 from disco_core.commands import Touch
 from disco_core.errors import BadInput
 from disco_core.geometry import Pose
@@ -28,8 +28,8 @@ def facing(category, distance, pitch=45):
 def test_the_expert_and_the_shipped_policy_come_near_enough_and_then_interact(category, distance, action):
     simulator, index = facing(category, distance)
     view = simulator.view
-    shown = policy_view(as_frame(view.color, simulator.pitch), view.depth, view.instances == index + 1)
-    assert policy_for(Settings(), "", "embedded").odds(shown, category).argmax() == action
+    shown = as_frame(view.color, simulator.pitch), view.depth, view.instances == index + 1
+    assert policy_for(Settings(), "", "embedded").logits(*shown, category).argmax() == action
     assert FineExpert(simulator, [index]).best_actions(index) == {action}
 
 
@@ -45,7 +45,7 @@ def test_the_expert_stands_clear_of_a_door_and_gives_up_past_its_horizon():
 
 def test_a_wrong_or_needless_policy_is_refused():
     for settings, file, body, message in (
-        (Settings(), "", "ai2thor", "trained for embedded"),
+        (Settings(fine_control="policy"), "", "ai2thor", "trained for embedded"),
         (Settings(), SHIPPED_PERCEPTION, "embedded", "does not hold DISCO's fine-policy"),
         (Settings(fine_control="off"), SHIPPED_POLICY, "embedded", "uses no policy"),
     ):

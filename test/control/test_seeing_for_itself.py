@@ -25,11 +25,11 @@ class Film:
     """Plays colour frames back. It has no depth, objects, pose or floor, and calls every action a success."""
 
     name = "embedded"
-    held = None
+    held = SimpleNamespace(id="", category="")
 
     def __init__(self, colors, pitch):
         self.colors, self.pitch = iter(colors), pitch
-        self.objects = [SimpleNamespace(category="", traits=frozenset())]
+        self.objects = [SimpleNamespace(id="", category="", traits=frozenset())]
         self.move()
 
     def move(self, *_):

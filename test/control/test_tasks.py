@@ -84,9 +84,7 @@ def test_it_goes_round_an_obstacle_that_it_cannot_see():
     simulator = room()
     problem = simulator._motion_problem
     simulator._motion_problem = lambda motion: (
-        "glass"
-        if motion == Motion.AHEAD and simulator.destination(motion)[0][:2] == (2, 2)
-        else problem(motion)
+        "glass" if motion == Motion.AHEAD and simulator.pose.moved(0.25)[:2] == (2, 2) else problem(motion)
     )
     loop = loop_in(simulator)
     loop.do_subgoal(Subgoal(Verb.GO_TO, point=(0.5, 0, 0)))

@@ -1,5 +1,6 @@
 """Control, given the oracle's percepts with one kind of error put in."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from disco_core.tasks import Candidate, Code, Subgoal, TaskType, Verb
 from disco_lab.loop import Loop
 from disco_perception.models import Oracle
 from disco_sim_bridge.body import SimulatedBody
-from support.scenes import carry_out, room, shipped
+from support.scenes import carry_out, index_of, room, shipped
 
 DESKS = [{"class": "Desk", "at": [2, 0.4]}, {"class": "SideTable", "at": [3.6, 3.6]}]
 FETCH_MUG = Subgoal(Verb.PICK_UP, (Candidate("Mug"),))
@@ -81,3 +82,39 @@ def test_a_task_survives_depth_that_is_off_by_another_share_in_each_frame():
     loop = loop_with(shipped("kitchen", seed=1), stretched)
     assert carry_out(loop, TaskType.HEAT, "Apple", "GarbageCan")[1].success
     assert len(loop.controller.robot.instances.of("Microwave", "Fridge", "GarbageCan")) == 3
+
+
+def test_a_thing_that_proves_in_the_hand_to_be_another_is_put_back():
+    simulator = room(DESKS, [{"class": "Cup", "on": "Desk"}, {"class": "Mug", "on": "SideTable"}])
+    until_held = relabelling(lambda label, depth: ("Mug" if label == "Cup" and depth > 0.55 else label, 0.9))
+    loop = loop_with(simulator, until_held)
+    assert loop.do_subgoal(FETCH_MUG).code == Code.NONE and simulator.held.category == "Mug"
+    assert loop.body.referee.actions.count("PickupObject") == 2 and not loop.body.referee.failed
+    assert simulator.objects[index_of(simulator, "Cup")].parent.category == "Desk"
+
+
+def test_slices_and_a_load_are_found_again_though_perception_never_sees_a_slice():
+    def blind(frame, truth):
+        items, masks = truth.detections.items, truth.detections.masks
+        is_seen = np.array([False, *(not item.label.endswith("Sliced") for item in items)])
+        kept = tuple(replace(item, score=0.9) for item, seen in zip(items, is_seen[1:], strict=True) if seen)
+        numbers = (np.cumsum(is_seen) * is_seen).astype(np.uint16)
+        return replace(truth, detections=Detections(kept, numbers[masks]))
+
+    loop = loop_with(shipped("kitchen", seed=1), blind)
+    assert carry_out(loop, TaskType.HEAT, "Tomato", "GarbageCan", "", True)[1].success
+
+
+def test_control_looks_and_acts_only_at_the_pitches_that_perception_knows():
+    model, seen_at = (
+        Mistaken(lambda frame, truth: seen_at.add(round(math.degrees(frame.body.pitch))) or truth),
+        set(),
+    )
+    model.capabilities = replace(Oracle.capabilities, pitches=(0.0, math.radians(45)))
+    loop = Loop(SimulatedBody(shipped("kitchen")), model, Settings())
+    assert carry_out(loop, TaskType.COOL, "Apple", "GarbageCan")[1].success
+    tilts = np.cumsum([(name == "LookDown") - (name == "LookUp") for name in loop.body.referee.actions])
+    acted_at = {
+        30 + 15 * n for n, name in zip(tilts, loop.body.referee.actions, strict=True) if "Look" not in name
+    }
+    assert 45 in acted_at and acted_at | seen_at <= {0, 45}

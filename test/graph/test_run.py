@@ -94,6 +94,8 @@ def test_a_death_or_ctrl_c_ends_the_run_and_leaves_no_process(victim, number, st
         (["run", "put an egg in the sink", "--weights", "gone"], "gone are missing or damaged"),
         (["run", "put an egg in the sink", "--policy", "gone"], "gone are missing or damaged"),
         (["run", "--episode", "a/b/c"], "needs both"),
+        (["run", "put an egg in the sink", "--thor-binary", "thor"], "add --sim ai2thor"),
+        (["run", "put an egg in the sink", "--sim", "ai2thor", "--perception", "oracle"], '".[thor2]"'),
         (["parse", ""], "the sentence is empty"),
         (["evall"], "No such command"),
     ],
@@ -130,6 +132,8 @@ def test_parse_answers_every_line_of_a_file_as_people_save_it(tmp_path):
         "train perception",
         "train fine-policy",
         "bench",
+        "doctor",
+        "submission",
     ],
 )
 def test_every_help_has_an_example(command):

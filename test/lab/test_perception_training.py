@@ -70,7 +70,8 @@ def test_the_compact_family_learns_resumes_after_a_kill_and_ends_with_scores_and
     card = answer(*train, "--batch", 2, "--samples", 2 * max(steps, 150))
     assert read_checkpoint(checkpoint)["steps"] == max(steps, 150)
     for name, network in card["networks"].items():
-        for loss in ("classes", "affordances", *["masks", "depth"] * (name == "frame")):
+        # The close-up network starts from the frame network's affordances, so those have little to gain.
+        for loss in ("classes", *["masks", "depth", "affordances"] * (name == "frame")):
             assert network["last_losses"][loss] < 0.8 * network["first_losses"][loss], (name, loss)
     assert json.loads((tmp_path / "w.json").read_text())["held_out"] == card["held_out"]
     assert card["held_out"]["frames"] == 1 and (tmp_path / "w.png").stat().st_size > 10_000

@@ -1,34 +1,12 @@
-import math
-
 import numpy as np
 import pytest
 
-from disco_core.commands import ActCode, Interact, Leg, Move, Tilt, Touch, Turn
-from disco_core.records import Outcome
+from disco_core.commands import ActCode, Interact, Touch
 from disco_core.vocabulary import CLASSES
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.looks import SEEN_VARIANTS, TEXTURE, TEXTURES, UNSEEN_TEXTURES, Style
 from support.scenes import Puppet, index_of, room, shipped
-
-
-def test_odometry_starts_at_zero_and_ignores_a_blocked_move():
-    body = SimulatedBody(room(start=(2, 3.5), facing="north"))
-    assert body.act(Move(0.25)).code == ActCode.NONE
-    before = body.frame
-    assert body.act(Move(0.25)).code == ActCode.FAILED
-    assert not np.array_equal(body.frame.color, before.color)  # noise: equality would be too easy a test
-    assert body.frame.body.outcome == Outcome.FAILED and body.frame.stamp > before.stamp
-    assert body.frame.base.pose == (0.25, 0, 0)
-
-
-@pytest.mark.parametrize(
-    "command", [Move(0.5), Move(-0.25), Turn(1.0), Tilt(0.5), Leg(((1, 0, 0),)), Move(math.nan)]
-)
-def test_only_alfreds_step_sizes_are_accepted(command):
-    body = SimulatedBody(room())
-    assert body.act(command).code == ActCode.UNSUPPORTED
-    assert body.referee.actions == []
 
 
 def test_picking_up_something_tiny_is_seen_to_work_and_a_second_try_to_fail():

@@ -6,17 +6,17 @@ import sys
 import time
 from pathlib import Path
 
-DISCO = str(Path(sys.executable).with_name("disco"))
+DISCO = sys.executable, str(Path(sys.executable).with_name("disco"))
 
 
 def start(*arguments):
     return subprocess.Popen(
-        [DISCO, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [*DISCO, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )
 
 
 def disco(*arguments):
-    return subprocess.run([DISCO, *map(str, arguments)], capture_output=True, text=True, check=False)
+    return subprocess.run([*DISCO, *map(str, arguments)], capture_output=True, text=True, check=False)
 
 
 def answer(*arguments):

@@ -40,7 +40,8 @@ def trajectory(index):
         },
         "scene": {
             "scene_num": 1,
-            "random_seed": index,
+            "random_seed": 0,
+            "dirty_and_empty": index == 1,
             "init_action": {"x": -1.0, "y": 0.901, "z": 0.5, "rotation": 90, "horizon": 30},
             "object_toggles": [],
             "object_poses": [
@@ -74,7 +75,15 @@ def write_tiny_alfred(root):
     for path in train:
         write_json(root / "data/json_2.1.0" / path / "traj_data.json", trajectory(0))
     train = [{"task": path.partition("/")[2], "repeat_idx": 0} for path in train]
-    write_json(root / "data/splits/oct21.json", {"valid_seen": listing, "train": train})
+    splits = {"valid_seen": listing, "train": train}
+    for split, index in (("tests_seen", 0), ("tests_unseen", 1)):
+        public = {name: trajectory(index)[name] for name in ("scene", "turk_annotations")}
+        write_json(
+            root / f"data/json_2.1.0/{split}/trial_{index}/traj_data.json",
+            public | {"task_id": f"trial_{index}"},
+        )
+        splits[split] = [{"task": f"trial_{index}", "repeat_idx": n} for n in range(2)]
+    write_json(root / "data/splits/oct21.json", splits)
     fixed = "Cabinet CounterTop Drawer Faucet Fridge GarbageCan Microwave Sink SinkBasin StoveBurner"
     write_json(root / "gen/layouts/FloorPlan1-objects.json", fixed.split())
     write_json(root / "gen/layouts/FloorPlan1-openable.json", {})

@@ -5,16 +5,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from disco_core.errors import BadInput, known_name
+from disco_core.errors import BadInput
+from disco_core.slots import Slot, slots_of
+from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 
-SIMULATORS = ("embedded",)
 MAX_SEED = 2**63 - 1
 
 HELP = {
     "sentence": "The task, in plain English.",
-    "home": "kitchen, living_room, bedroom, bathroom, or a YAML file of your own.",
+    "home": "kitchen, living_room, bedroom, bathroom, or a YAML file of your own; in AI2-THOR, FloorPlanN.",
     "seed": "Places the home's small objects, and seeds the agent.",
-    "sim": "The simulator: embedded.",
+    "sim": "The simulator: embedded or ai2thor.",
+    "thor_binary": "The program of an AI2-THOR build that is already on disk.",
+    "thor_timeout": "Seconds to wait for each answer from AI2-THOR.",
+    "x_display": "AI2-THOR's X display, in place of $DISPLAY. A list such as 0,1 is spread over workers.",
+    "device": "cpu or cuda:N, for the networks. A list is spread over workers. CUDA is used if there is one.",
     "alfred": "A clone of ALFRED with its JSON data.",
     "episode": "An ALFRED episode as SPLIT/TASK/TRIAL, in place of a home and a sentence.",
     "repeat": "Which of the episode's sentences to use, from 0.",
@@ -22,8 +27,9 @@ HELP = {
     "language": "For an episode: its goal sentence, that and its steps, or the oracle's true parameters.",
     "preset": "best, or paper for the method as published.",
     "switches": "NAME=VALUE, with commas between; they override the preset.",
-    "weights": "Weights from `disco train perception`, in place of the shipped ones.",
+    "weights": "Weights from `disco train perception`, or the folder of the paper's checkpoints.",
     "policy": "Weights from `disco train fine-policy`, in place of the shipped ones.",
+    "parses": "For an episode: a JSON file of another parser's predictions, in place of ours.",
     "parser": "Weights from `disco train parser`, in place of the shipped ones.",
 }
 
@@ -33,7 +39,11 @@ class Options:
     sentence: str = ""
     home: str = "kitchen"
     seed: int = 0
-    sim: str = "embedded"
+    sim: str = EMBEDDED
+    thor_binary: str = ""
+    thor_timeout: int = THOR_TIMEOUT
+    x_display: str = ""
+    device: str = ""
     alfred: str = ""
     episode: str = ""
     repeat: int = 0
@@ -42,6 +52,7 @@ class Options:
     preset: str = "best"
     switches: str = ""
     parser: str = ""
+    parses: str = ""
     weights: str = ""
     policy: str = ""
 
@@ -51,12 +62,27 @@ class Options:
             raise BadInput("an ALFRED episode needs both --alfred DIR and --episode SPLIT/TASK/TRIAL")
         if self.episode and self.sentence:
             raise BadInput("an episode has its own sentence; give a sentence or an episode, not both")
-        if not self.episode and (self.language != "goal" or self.repeat):
-            raise BadInput("--language and --repeat apply only to an ALFRED episode; leave them out")
+        if not self.episode and (self.language != "goal" or self.repeat or self.parses):
+            raise BadInput(
+                "--language, --repeat and --parses apply only to an ALFRED episode; leave them out"
+            )
         if not 0 <= self.seed <= MAX_SEED:
             raise BadInput(f"the seed must be from 0 to {MAX_SEED}")
-        sim = known_name(self.sim, SIMULATORS, "simulator")
-        return replace(self, sim=sim, perception=self.perception.lower(), language=self.language.lower())
+        return self.normalised()
+
+    def normalised(self) -> "Options":
+        return replace(
+            self, sim=self.engine.name, perception=self.perception.lower(), language=self.language.lower()
+        )
+
+    @property
+    def engine(self) -> Engine:
+        return Engine.of(self.sim, self.thor_binary, self.thor_timeout)
+
+    @property
+    def slot(self) -> Slot:
+        """One graph is one worker, so it takes the first of each list."""
+        return slots_of(self.device, self.x_display)[0]
 
 
 class NodeSpec(NamedTuple):
@@ -74,12 +100,13 @@ def nodes(options: Options) -> list[NodeSpec]:
     def spec(name: str, package: str, *parameters: str) -> NodeSpec:
         return NodeSpec(name, f"{package}.node", {key: getattr(options, key) for key in parameters})
 
+    simulator = "sim", "thor_binary", "thor_timeout"
     return [
         spec("task", "disco_task", "preset", "switches", "parser"),  # first, since it is slowest to start
-        spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception"),
+        spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception", *simulator),
         spec("perception", "disco_perception", "perception", "weights", "sim"),
         spec("mapping", "disco_mapping", "preset", "switches"),
-        spec("control", "disco_control", "preset", "switches", "seed", "policy", "sim"),
+        spec("control", "disco_control", "preset", "switches", "seed", "policy", "weights", "sim"),
     ]
 
 

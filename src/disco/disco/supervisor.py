@@ -1,7 +1,6 @@
 """Runs the graph's nodes as processes, without the `ros2` tool."""
 
 import json
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from typing import IO, Self
 
 from disco.graph import NodeSpec
 from disco_core.errors import BadInput, GraphError
-from disco_core.processes import die_with_parent
+from disco_core.processes import die_with_parent, how_it_ended
 
 _GRACE = 2.0  # seconds for the nodes to stop by themselves
 
@@ -60,9 +59,5 @@ class Supervisor:
             last_words = (self._logs[name].read().decode(errors="replace").strip().splitlines() or [""])[-1]
             if status == 2:
                 raise BadInput(last_words)
-            how = (
-                f"was killed by {signal.Signals(-status).name}"
-                if status < 0
-                else f"exited with status {status}"
-            )
-            raise GraphError(f"the {name} node {how}" + (f": {last_words}" if status > 0 else ""))
+            said = f": {last_words}" if status > 0 else ""
+            raise GraphError(f"the {name} node {how_it_ended(status)}{said}")

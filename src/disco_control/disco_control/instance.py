@@ -139,11 +139,12 @@ class Instance:
         """A small thing shows best from nearby, and furniture from where it fits in the frame."""
         return 1 / max(distance, 0.8 if self.is_portable else 1.6) ** 3
 
-    def seen_in_hand(self, detection: Detection) -> None:
+    def seen_in_hand(self, detection: Detection | None) -> None:
         """The best view there is, so it counts for more than all the others."""
         self.is_proven, self.was_handled = False, True
         self._weight = self._seen_weight  # it does exist
-        self._vote(detection, _IN_HAND * self._weight * detection.score)
+        if detection:
+            self._vote(detection, _IN_HAND * self._weight * detection.score)
 
     def _vote(self, detection: Detection, weight: float) -> None:
         if not self._weight:

@@ -76,7 +76,7 @@ class Instances:
 
     def shut(self) -> None:
         if self.opened:
-            self.opened.open_extent = self.opened = None
+            self.opened.open_extent, self.opened = None, None
 
     def doubles_of(self, ids: Collection[int]) -> set[int]:
         """Those, and whatever was first seen where they had been put down."""

@@ -7,7 +7,7 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from disco_control.controller import Controller
-from disco_control.fine.policy import policy_for
+from disco_control.fine.policy import policy_file, policy_for
 from disco_core.errors import BadInput
 from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
@@ -24,7 +24,11 @@ class ControlNode(Node):
         self.settings, self.seed = settings_of(self), parameter(self, "seed", 0, "of the random walk")
         self.policy = policy_for(
             self.settings,
-            parameter(self, "policy", "", "a file from `disco train fine-policy`"),
+            policy_file(
+                self.settings,
+                parameter(self, "policy", "", "a file from `disco train fine-policy`"),
+                parameter(self, "weights", "", "perception's; a folder of the paper's holds a policy too"),
+            ),
             parameter(self, "sim", "embedded", "the body, which the policy must have been trained for"),
         )
         self._waiter = Waiter(self)

@@ -28,6 +28,10 @@ T = TypeVar("T")
 Behaviour = Generator[Command, None, T]
 
 
+def _nearest(pitches: tuple[float, ...], pitch: float) -> int:
+    return int(np.abs(np.array(pitches) - pitch).argmin())
+
+
 class Robot:
     latest: Observation
     state: State
@@ -41,6 +45,7 @@ class Robot:
         policy: Policy | None,
     ) -> None:
         self.body, self.perception, self.settings, self.policy = body, perception, settings, policy
+        self.pitches = tuple(filter(perception.knows, body.pitches))  # it only passes through the others
         self.rng = np.random.default_rng(seed)
         self.map = MapView(perception.queries)
         self.terrain = Terrain(self.map)
@@ -69,7 +74,8 @@ class Robot:
         self._touching = None
         self.map.update(observation.window)
         self.terrain.visited(self.state)
-        self.coverage.looked(self.state, self.pitch)
+        if self.can_see:
+            self.coverage.looked(self.state, self.pitch)
         self.instances.observe(observation, before if self.worked else None)
 
     @property
@@ -82,8 +88,12 @@ class Robot:
 
     @property
     def tilt(self) -> int:
-        """Which of the body's pitches it is at."""
-        return int(np.abs(np.array(self.body.pitches) - self.pitch).argmin())
+        """Which of `pitches` it is at."""
+        return _nearest(self.pitches, self.pitch)
+
+    @property
+    def can_see(self) -> bool:
+        return self.perception.knows(self.pitch)
 
     @property
     def held(self) -> str:
@@ -100,10 +110,10 @@ class Robot:
         return self._routes
 
     def tilt_to(self, pitch: float) -> Behaviour[bool]:
-        """To the nearest pitch that the body has."""
-        pitches = np.array(self.body.pitches)
-        wanted = int(np.abs(pitches - pitch).argmin())
-        while (now := self.tilt) != wanted:
+        """To the nearest pitch at which it can see."""
+        pitches = self.body.pitches
+        wanted = pitches.index(self.pitches[_nearest(self.pitches, pitch)])
+        while (now := _nearest(pitches, self.pitch)) != wanted:
             beside = now + (1 if wanted > now else -1)
             if (self.state, now, beside, self.held) in self._failed_tilts:
                 return False
@@ -130,9 +140,11 @@ class Robot:
         next_state = self.state.after(motion)
         is_unknown = not routes.is_free[routes.index(next_state)[:2]]
         # Looking down shows the floor ahead, and keeps what is held close to the body.
-        if is_unknown or (self.pitch < DOWNWARD - 0.01 and (self.held or motion == AHEAD)):
+        if is_unknown or (
+            self.pitch < DOWNWARD - 0.01 and (self.held or motion == AHEAD or not self.can_see)
+        ):
             before = self.pitch
-            yield from self.tilt_to(DOWNWARD if self.pitch < DOWNWARD - 0.01 else self.body.pitches[-1])
+            yield from self.tilt_to(DOWNWARD if self.pitch < DOWNWARD - 0.01 else self.pitches[-1])
             if self.pitch != before:
                 return
         if is_unknown:

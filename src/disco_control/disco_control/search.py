@@ -17,7 +17,7 @@ from disco_core.geometry import CELL
 RANDOM_WAYPOINTS = 60
 SURE = 0.78  # the certainty of a target that is taken at once
 _SPARE_FAILURES = 6  # with so many failed actions behind it, the robot opens nothing on a guess
-_HOPELESS = 6e-5  # odds of a find for each step
+_HOPELESS = 0.008  # odds of a find for each step, times the cells of floor
 _STICKINESS = 1.5  # by how many times another look must be better, or the robot dithers between two
 _OPENING_STEPS = 14
 _MOST_VISITS = 3  # of one state on the way to one look
@@ -109,7 +109,7 @@ class LikeliestFirst:
         # Acting on the wrong thing cannot be undone, so a doubtful one waits while a better may turn up.
         self.standard = min(self.standard, 0.12 + 0.75 * left ** (1 / 3))
         best = max(rates, key=rates.__getitem__)
-        return best if rates[best] > _HOPELESS else None
+        return best if rates[best] * np.count_nonzero(routes.is_free) > _HOPELESS else None
 
 
 Search = LikeliestFirst | RandomSearch

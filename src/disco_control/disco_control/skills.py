@@ -13,6 +13,7 @@ from disco_core.commands import Touch
 from disco_core.tasks import Verb
 from disco_core.vocabulary import Affordance
 
+_BORNE_OUT = 0.65  # the certainty at which a thing in the hand is kept, whatever else may turn up
 _TAP_RANGE = 0.75  # metres from the middle of a basin
 
 
@@ -29,9 +30,10 @@ def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
     is_known = target.is_proven or target.was_handled or not robot.instances.is_fallible
     if not ((yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PICK_UP, target))):
         return False
-    if not is_known and (held := robot.latest.detections.held):
-        target.seen_in_hand(held)
-        if target.label != robot.held and not robot.will_do(target) and (yield from _put_back(robot, target)):
+    if not is_known:
+        target.seen_in_hand(robot.latest.detections.held)
+        is_borne_out = target.certainty(robot.held) >= _BORNE_OUT or robot.will_do(target)
+        if not is_borne_out and (yield from _put_back(robot, target)):
             return False
     target.is_proven, target.label = True, robot.held
     return True

@@ -90,7 +90,7 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
     routes, frame, reach = robot.routes, robot.latest.frame, robot.body.reach - REACH_MARGIN
     penalties, best_pitches = np.full(routes.costs.shape, np.inf), np.zeros(routes.costs.shape)
     near = (_gaps(routes.places, target.box) < reach) & np.isfinite(routes.costs[..., 0])
-    places, pitches, k = routes.places[near], np.array(robot.body.pitches), frame.intrinsics
+    places, pitches, k = routes.places[near], np.array(robot.pitches), frame.intrinsics
     slopes = np.array([k.cx / k.fx, k.cy / k.fy]) * _FRAME_MARGIN
     costs = np.abs(pitches - robot.pitch) / math.radians(15) + np.zeros((len(places), 4, 1))
     for thing in (target, also) if also else (target,):

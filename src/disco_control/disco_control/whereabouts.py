@@ -63,7 +63,7 @@ def in_the_open(robot: Robot, labels: set[str]) -> InTheOpen:
 
 def shut_away(robot: Robot, labels: set[str]) -> dict[Instance, float]:
     """The odds for each container that has not been searched."""
-    odds = {}
+    odds: dict[Instance, float] = {}
     for kind, (kept, share) in _KEPT_IN.items():
         if kept & labels and not any(label.endswith(SLICED) for label in labels):
             known = [it for it in robot.instances.of(kind) if it.was_searched or it.certainty(kind) > 0.5]

@@ -12,6 +12,14 @@ class GraphError(Exception):
     """A node has died or does not answer. The message names it."""
 
 
+class SimulatorDied(GraphError):
+    """It exited, hung or failed. Starting it again may help."""
+
+
+class CannotStart(GraphError):
+    """The simulator gave no first frame, so no job on it can work."""
+
+
 def _squash(name: str) -> str:
     return "".join(letter for letter in name.casefold() if letter not in " _-")
 

@@ -1,11 +1,28 @@
-"""Child processes that never outlive their parent."""
+"""Child processes that never outlive their parent.
+
+`python -m disco_core.processes LOG PROGRAM ARGUMENT...` becomes such a process, with its output in LOG.
+"""
 
 import ctypes
+import os
 import signal
+import sys
 
 _PR_SET_PDEATHSIG = 1
 
 
-def die_with_parent() -> None:
+def die_with_parent(number: int = signal.SIGTERM) -> None:
     """Call it in the child. Linux then ends the child even if the parent is killed outright."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
+
+
+def how_it_ended(status: int) -> str:
+    return f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
+
+
+if __name__ == "__main__":
+    die_with_parent(signal.SIGKILL)
+    log = os.open(sys.argv[1], os.O_WRONLY | os.O_APPEND)
+    for stream in (1, 2):
+        os.dup2(log, stream)
+    os.execv(sys.argv[2], sys.argv[2:])

@@ -37,6 +37,9 @@ class PerceptionCapabilities:
     def queries(self) -> tuple[str, ...]:
         return self.labels + self.affordances
 
+    def knows(self, pitch: float) -> bool:
+        return not self.pitches or any(abs(pitch - known) < 0.02 for known in self.pitches)
+
 
 @dataclass(frozen=True)
 class BodyState:

@@ -34,6 +34,28 @@ class Affordance(StrEnum):
 AFFORDANCES = tuple(affordance.value for affordance in Affordance)
 
 
+_FURNITURE = """ArmChair BathtubBasin Bed Cabinet Cart CoffeeMachine CoffeeTable CounterTop Desk
+    DiningTable Drawer Dresser Fridge GarbageCan Microwave Ottoman Safe Shelf SideTable SinkBasin Sofa
+    StoveBurner Toilet ToiletPaperHanger"""
+PARENTS = tuple(_FURNITURE.split())
+CARRIERS = ("Bowl", "Box", "Cup", "Mug", "Pan", "Plate", "Pot")
+_AFFORDED_BY = {
+    Affordance.PICK_UP: set(CLASSES) - {*PARENTS, *LAMPS, "Faucet"},
+    Affordance.PUT: {*PARENTS, *CARRIERS},
+    Affordance.CLEAN: {"SinkBasin"},
+    Affordance.HEAT: {"Microwave"},
+    Affordance.COOL: {"Fridge"},
+    Affordance.TOGGLE: {*LAMPS, "Faucet", "Microwave"},
+    Affordance.SLICE: {label.removesuffix(SLICED) for label in CLASSES if label.endswith(SLICED)},
+    Affordance.OPEN: {"Cabinet", "Drawer", "Fridge", "Microwave", "Safe"},
+}
+
+
+def usual_affordances(label: str) -> frozenset[str]:
+    """Those that tasks use, of a thing of that class when it is shut."""
+    return frozenset(affordance.value for affordance, labels in _AFFORDED_BY.items() if label in labels)
+
+
 def in_words(label: str) -> str:
     """'AppleSliced' as 'apple slice', 'CounterTop' as 'counter top'."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label.replace(SLICED, "Slice"))

@@ -21,6 +21,10 @@ FORMAT = 1
 FAMILIES = ("compact", "paper")
 
 
+class WrongBody(BadInput):
+    """The weights are sound, but were trained for another simulator or robot."""
+
+
 def save_weights(path: Path, part: str, tensors: dict[str, Array], card: dict[str, Any]) -> None:
     card = {"format": FORMAT, "part": part, **card}
     write_atomically(path, save(tensors, metadata={"card": json.dumps(card)}))
@@ -28,7 +32,10 @@ def save_weights(path: Path, part: str, tensors: dict[str, Array], card: dict[st
 
 
 def digest(*files: Path) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    hashed = hashlib.sha256()
+    for file in files:
+        hashed.update(file.read_bytes())
+    return hashed.hexdigest()[:16]
 
 
 def load_weights(path: Path, part: str) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -60,7 +67,7 @@ class Trained:
         if missing := {"body", "family", "labels"} - card.keys():
             raise BadInput(f"the card in {file} names no {min(missing)}; run `disco train {part}`")
         if card["body"] != body:
-            raise BadInput(f"weights {file} were trained for {card['body']}, and will not work on {body}")
+            raise WrongBody(f"weights {file} were trained for {card['body']}, and will not work on {body}")
         return Trained(file, tensors, card)
 
     @staticmethod

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from disco_control.fine.policy import policy_view
 from disco_core.geometry import Array
 from disco_core.records import SemanticPoints
 from disco_core.settings import Settings
@@ -23,9 +22,10 @@ from disco_mapping.representation import Differentiable
 from disco_perception.models import LEARNED, ORACLE, Oracle, load_model
 from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_sim_bridge.body import SimulatedBody
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+from disco_sim_bridge.engines import Engine
 from disco_sim_bridge.oracle import ground_truth
-from disco_sim_bridge.world import open_world, simulator_for
+from disco_sim_bridge.simulator import Stage
+from disco_sim_bridge.world import open_home, simulator_for
 from disco_task.language import Reading
 
 _HOME_TASKS = {
@@ -36,7 +36,7 @@ _HOME_TASKS = {
 }
 _FRAMES_A_TASK = 3  # for the dense map, which is slow
 
-Case = tuple[Callable[[], EmbeddedSimulator], TaskParameters]
+Case = tuple[Callable[[], Stage], TaskParameters]
 
 
 def _cases(alfred: Path | None, count: int) -> Iterator[Case]:
@@ -48,7 +48,7 @@ def _cases(alfred: Path | None, count: int) -> Iterator[Case]:
         return
     for seed in range(count):
         home, task = list(_HOME_TASKS.items())[seed % len(_HOME_TASKS)]
-        yield lambda: open_world(home, seed, "", "").simulator, task  # noqa: B023
+        yield partial(open_home, Engine(), home, seed), task
 
 
 class _Stopwatch:
@@ -74,7 +74,7 @@ def _time_case(case: Case, watch: _Stopwatch) -> Array:
         Loop(seeing, learned, Settings()).do_task(Reading(task))
     with watch("scene_build"):
         simulator = make()
-        len(simulator.scene.standing)
+        len(simulator.floor)
     clouds: list[SemanticPoints] = []
 
     def time_stages(loop: Loop) -> None:
@@ -85,8 +85,8 @@ def _time_case(case: Case, watch: _Stopwatch) -> Array:
             percept = learned(loop.body.frame, None)
         with watch("fine_policy"):
             assert loop.controller.robot.policy
-            view = policy_view(loop.body.frame, percept.depth, percept.detections.masks == 1)
-            loop.controller.robot.policy.odds(view, CLASSES[0])
+            mask = percept.detections.masks == 1
+            loop.controller.robot.policy.logits(loop.body.frame, percept.depth, mask, CLASSES[0])
         truth = ground_truth(simulator)
         with watch("projection"):
             clouds.append(loop.perceiver.perceive(loop.body.frame, truth)[1])

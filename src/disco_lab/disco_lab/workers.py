@@ -6,16 +6,18 @@ import signal
 import socket
 import traceback
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from disco_core.errors import BadInput
+from disco_core.errors import BadInput, CannotStart
 from disco_core.processes import die_with_parent
+from disco_core.slots import Slot
 
 Job = TypeVar("Job")
 ATTEMPTS = 3  # a job that takes its worker down this often is a crash
@@ -32,11 +34,14 @@ def _on_one_thread(function: Callable[[Job], Any], job: Job) -> Any:
     try:
         with threadpool_limits(1):  # sums must not depend on how many cores a worker happens to have
             return function(job)
+    except CannotStart as error:
+        return error
     except Exception:
         return Crash(traceback.format_exc())
 
 
-def _start_worker() -> None:
+def _start_worker(slot: Slot) -> None:
+    os.environ.update(slot)
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -45,18 +50,28 @@ def _start_worker() -> None:
 class Workers:
     count: int | None = None  # of local processes; None for one on each core
     ray_address: str = ""
+    slots: Sequence[Slot] = ({},)  # the local processes take them in turn
 
     def map(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
         """Each job with its result or its Crash, as they finish."""
-        if jobs:
-            yield from (self._on_ray if self.ray_address else self._locally)(function, jobs)
+        if not jobs:
+            return
+        with closing((self._on_ray if self.ray_address else self._locally)(function, jobs)) as results:
+            for job, result in results:
+                if isinstance(result, CannotStart):
+                    raise result
+                yield job, result
 
-    def _locally(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
+    def _locally(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
         # A pool for each worker, since one death breaks a whole pool and would hide which job caused it.
-        def new_pool() -> ProcessPoolExecutor:
-            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
+        def new_pool(slot: Slot) -> ProcessPoolExecutor:
+            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker, (slot,))
+            slot_of[pool] = slot
+            return pool
 
-        idle = [new_pool() for _ in range(min(self.count or len(os.sched_getaffinity(0)), len(jobs)))]
+        slot_of: dict[ProcessPoolExecutor, Slot] = {}
+        count = min(self.count or len(os.sched_getaffinity(0)), len(jobs))
+        idle = [new_pool(self.slots[number % len(self.slots)]) for number in range(count)]
         waiting, deaths = deque(range(len(jobs))), Counter[int]()
         running: dict[Future[Any], tuple[int, ProcessPoolExecutor]] = {}
         try:
@@ -67,11 +82,11 @@ class Workers:
                         running[pool.submit(_on_one_thread, function, jobs[index])] = index, pool
                     except BrokenProcessPool:  # it died between two jobs
                         waiting.appendleft(index)
-                        idle.append(new_pool())
+                        idle.append(new_pool(slot_of[pool]))
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     index, pool = running.pop(future)
                     died = isinstance(future.exception(), BrokenProcessPool)
-                    idle.append(new_pool() if died else pool)
+                    idle.append(new_pool(slot_of[pool]) if died else pool)
                     deaths[index] += died
                     if died and deaths[index] < ATTEMPTS:
                         waiting.appendleft(index)
@@ -83,7 +98,7 @@ class Workers:
                     process.terminate()
                 pool.shutdown(cancel_futures=True)
 
-    def _on_ray(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
+    def _on_ray(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
         try:
             import ray
         except ImportError as error:

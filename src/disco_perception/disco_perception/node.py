@@ -17,7 +17,9 @@ class PerceptionNode(Node):
         super().__init__("perception", **options)
         model = load_model(
             parameter(self, "perception", LEARNED, " or ".join(SOURCES)),
-            parameter(self, "weights", "", "a file from `disco train perception`"),
+            parameter(
+                self, "weights", "", "a file from `disco train perception`, or a folder of the paper's"
+            ),
             parameter(self, "sim", "embedded", "the body, which the weights must have been trained for"),
         )
         self.perceiver = Perceiver(model)

@@ -48,9 +48,31 @@ def as_images(color: Tensor) -> Tensor:
     return color.permute(0, 3, 1, 2) / 255
 
 
+def mask_rcnn(classes: int) -> nn.Module:
+    return maskrcnn_resnet50_fpn(weights=None, weights_backbone=None, num_classes=1 + classes)
+
+
+def percept_from(
+    found: dict[str, Tensor], bins: Tensor, logits: Tensor, capabilities: PerceptionCapabilities
+) -> Percept:
+    """From the three networks' outputs for one image."""
+    flags, names = (logits > 0).cpu().numpy(), np.array(capabilities.affordances)
+    canvas = Canvas(flags.shape[1:])
+    for label, score, mask in zip(
+        found["labels"].tolist(), found["scores"].tolist(), found["masks"], strict=True
+    ):
+        if score >= MIN_SCORE and (inside := (mask[0] > 0.5).cpu().numpy()).any():
+            has = (flags[:, inside].mean(axis=1) > 0.5) & (names != Affordance.NAVIGATE)
+            canvas.add(
+                Detection(capabilities.labels[label - 1], score, frozenset(names[has].tolist())), inside
+            )
+    bits = np.tensordot(1 << np.arange(len(flags)), flags, 1).astype(np.uint16)
+    return Percept(refined_depth(bins.permute(1, 2, 0)).cpu().numpy(), canvas.detections, bits)
+
+
 def paper_networks(classes: int, affordances: int) -> dict[str, nn.Module]:
     return {
-        "instances": maskrcnn_resnet50_fpn(weights=None, weights_backbone=None, num_classes=1 + classes),
+        "instances": mask_rcnn(classes),
         "depth": UNet(BINS),
         "affordances": UNet(affordances),
     }
@@ -72,14 +94,4 @@ class Paper:
         found, bins, logits = (
             self._networks[name](images)[0] for name in ("instances", "depth", "affordances")
         )
-        flags, names = (logits > 0).cpu().numpy(), np.array(self.capabilities.affordances)
-        canvas = Canvas(frame.color.shape[:2])
-        for label, score, mask in zip(
-            found["labels"].tolist(), found["scores"].tolist(), found["masks"], strict=True
-        ):
-            if score >= MIN_SCORE and (inside := (mask[0] > 0.5).cpu().numpy()).any():
-                has = (flags[:, inside].mean(axis=1) > 0.5) & (names != Affordance.NAVIGATE)
-                item = Detection(self.capabilities.labels[label - 1], score, frozenset(names[has].tolist()))
-                canvas.add(item, inside)
-        bits = np.tensordot(1 << np.arange(len(flags)), flags, 1).astype(np.uint16)
-        return Percept(refined_depth(bins.permute(1, 2, 0)).cpu().numpy(), canvas.detections, bits)
+        return percept_from(found, bins, logits, self.capabilities)

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from disco_core.geometry import Array
-from disco_core.records import POINT, Frame, Percept, SemanticPoints
+from disco_core.records import POINT, Detections, Frame, Percept, SemanticPoints
 from disco_perception.held import without_held
 from disco_perception.models import Model
 
@@ -44,13 +44,21 @@ def _project(
     return count
 
 
+def _nothing(shape: tuple[int, ...]) -> Percept:
+    blank = np.zeros(shape, np.uint16)
+    return Percept(np.full(shape, np.nan, np.float32), Detections((), blank), blank)
+
+
 class Perceiver:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._numbers = {label: number for number, label in enumerate(model.capabilities.labels, 1)}
 
     def perceive(self, frame: Frame, truth: Percept | None = None) -> tuple[Percept, SemanticPoints]:
-        percept = without_held(self.model(frame, truth), frame)
+        is_known = self.model.capabilities.knows(frame.body.pitch)
+        percept = (
+            without_held(self.model(frame, truth), frame) if is_known else _nothing(frame.color.shape[:2])
+        )
         labels = np.array([0, *(self._numbers[item.label] for item in percept.detections.items)], np.uint16)
         points = np.empty(percept.depth.size, POINT)
         count = _project(

@@ -10,7 +10,7 @@ from disco_core.records import BodyCapabilities, BodyState, Frame, Outcome
 from disco_sim_bridge.alfred import rules
 from disco_sim_bridge.alfred.referee import Referee, select
 from disco_sim_bridge.alfred.rules import Motion
-from disco_sim_bridge.outcome import frames_differ
+from disco_sim_bridge.outcome import OutcomeReader
 from disco_sim_bridge.simulator import Simulator
 
 _TILT = math.radians(rules.TILT_STEP)
@@ -37,6 +37,7 @@ class SimulatedBody:
             radius=rules.BODY_RADIUS,
         )
         self.misread_outcomes = 0  # for the evaluator
+        self._outcomes = OutcomeReader()
         self._clock = clock or itertools.count(1).__next__
         self._pose, self._pitch, self._held = Pose(), simulator.pitch, ""
         self.frame = self._take_frame(Outcome.NO_ACTION)
@@ -55,7 +56,7 @@ class SimulatedBody:
         else:
             allowed = "0.25 m ahead, turns of 90 degrees, and tilts of 15 between -30 and 60"
             return ActResult(ActCode.UNSUPPORTED, f"ALFRED's rules allow only {allowed}", self.frame.stamp)
-        worked = frames_differ(self.frame.color, self.simulator.view.color, not isinstance(command, Interact))
+        worked = self._outcomes.worked(command, self.frame.color, self.simulator.view.color)
         self.misread_outcomes += worked == bool(problem)
         if worked:
             self._integrate(command)

@@ -8,11 +8,12 @@ from rclpy.action import ActionServer
 from rclpy.node import Node
 
 from disco_core.commands import ActCode, ActResult
-from disco_core.errors import BadInput
+from disco_core.errors import BadInput, SimulatorDied
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.runtime import parameter, spin
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.body import SimulatedBody
+from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.world import open_world
 
@@ -22,8 +23,14 @@ _RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of ste
 class BridgeNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("bridge", **options)
+        engine = Engine.of(
+            parameter(self, "sim", EMBEDDED, "embedded or ai2thor"),
+            parameter(self, "thor_binary", "", "the program of an AI2-THOR build that is already on disk"),
+            parameter(self, "thor_timeout", THOR_TIMEOUT, "seconds to wait for each answer from AI2-THOR"),
+        )
         self.world = open_world(
-            parameter(self, "home", "kitchen", "a shipped home's name, or a YAML file"),
+            engine,
+            parameter(self, "home", "kitchen", "a shipped home, a YAML file, or AI2-THOR's FloorPlanN"),
             parameter(self, "seed", 0, "places a home's small objects"),
             parameter(self, "alfred", "", "ALFRED's folder; with `episode`, it takes the place of the home"),
             parameter(self, "episode", "", "SPLIT/TASK/TRIAL"),
@@ -62,10 +69,12 @@ class BridgeNode(Node):
     def _act(self, handle: Any) -> Act.Result:
         try:
             result = self.body.act(acting.command_of(handle.request))
+            if result.attempted:
+                self._publish()
         except BadInput as error:
             result = ActResult(ActCode.UNSUPPORTED, str(error), self.body.frame.stamp)
-        if result.attempted:
-            self._publish()
+        except SimulatorDied as error:
+            result = ActResult(ActCode.STOPPED, str(error), self.body.frame.stamp)
         (handle.abort if result.code else handle.succeed)()
         return acting.act_result_msg(result)
 

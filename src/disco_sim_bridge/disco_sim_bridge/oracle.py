@@ -1,9 +1,12 @@
 """Ground truth for `--perception oracle` and for training: depth, masks, classes and affordances only."""
 
 import numpy as np
+from numba import njit
 
+from disco_core.geometry import CELL, Array
 from disco_core.records import Detection, Detections, Percept
 from disco_core.vocabulary import AFFORDANCES, CLASSES, Affordance
+from disco_sim_bridge.alfred.rules import INTRINSICS
 from disco_sim_bridge.simulator import Object, Simulator
 
 _BY_TRAIT = {
@@ -15,6 +18,26 @@ _BY_TRAIT = {
 _BY_CLASS = {"SinkBasin": Affordance.CLEAN, "Microwave": Affordance.HEAT, "Fridge": Affordance.COOL}
 _BITS = {name: 1 << bit for bit, name in enumerate(AFFORDANCES)}
 _LABELLED = frozenset(CLASSES)
+
+
+@njit(cache=True, fastmath=True)
+def _pixels_in(free: Array, depth: Array, camera: Array, focal: float, x0: float, y0: float) -> Array:
+    """Which pixels lie over the true cells of a grid whose first cell is centred on (x0, y0)."""
+    height, width = depth.shape
+    found = np.zeros((height, width), np.bool_)
+    for row in range(height):
+        down = (row + 0.5 - height / 2) / focal
+        for column in range(width):
+            right, z = (column + 0.5 - width / 2) / focal, depth[row, column]
+            i = (
+                z * (camera[0, 0] * right + camera[0, 1] * down + camera[0, 2]) + camera[0, 3] - x0
+            ) / CELL + 0.5
+            j = (
+                z * (camera[1, 0] * right + camera[1, 1] * down + camera[1, 2]) + camera[1, 3] - y0
+            ) / CELL + 0.5
+            if 0 <= i < free.shape[0] and 0 <= j < free.shape[1]:
+                found[row, column] = free[int(i), int(j)]
+    return found
 
 
 def affordances_of(thing: Object) -> frozenset[str]:
@@ -38,5 +61,7 @@ def ground_truth(simulator: Simulator) -> Percept:
         if instance and thing.category in _LABELLED:
             items.append(Detection(thing.category, 1.0, affordances_of(thing)))
             numbers[instance], bits[instance] = len(items), sum(_BITS[name] for name in items[-1].affordances)
-    affordances = bits.take(instances) | simulator.navigable() * np.uint16(_BITS[Affordance.NAVIGATE])
+    view, (places, is_free) = simulator.view, simulator.floor
+    navigable = _pixels_in(is_free, view.depth, view.camera, INTRINSICS.fx, *places[0, 0])
+    affordances = bits.take(instances) | navigable * np.uint16(_BITS[Affordance.NAVIGATE])
     return Percept(simulator.view.depth, Detections(tuple(items), numbers.take(instances)), affordances)

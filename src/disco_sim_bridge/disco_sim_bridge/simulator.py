@@ -22,11 +22,16 @@ class View:
 class Object(Protocol):
     id: str
     category: str
-    centre: Array
-    rotation: Array  # columns: its front, its left and its up
     is_open: bool
     is_on: bool
     is_gone: bool
+
+    @property
+    def centre(self) -> Array: ...
+
+    @property
+    def rotation(self) -> Array:
+        """Columns: its front, its left and its up."""
 
     @property
     def traits(self) -> frozenset[str]:
@@ -41,7 +46,7 @@ class Simulator(Protocol):
     """Each action returns why it failed, or an empty string. A failed action changes nothing."""
 
     name: str
-    version: int
+    version: int | str
     pitch: int  # degrees down
 
     @property
@@ -60,25 +65,25 @@ class Simulator(Protocol):
     def touch(self, verb: Touch, index: int) -> str: ...
 
     def wait(self) -> None:
-        """Takes a new frame of the same state."""
+        """Is told of a step that asked nothing of it."""
 
     def is_visible(self, index: int) -> bool:
         """In THOR's sense: partly in the frame, and within reach."""
 
     def contents(self, index: int) -> list[int]: ...
 
-    def navigable(self) -> Array:
-        """[height, width] bool: the pixels that lie in cells where the agent can stand."""
+    def rinse(self, basin: int) -> None:
+        """Makes what is in it look clean."""
+
+    @property
+    def floor(self) -> tuple[Array, Array]:
+        """The agent's lattice over the room as [i, j, 2] places, and which of them it can walk to."""
 
 
 class Stage(Simulator, Protocol):
     """What collecting data needs besides: to be put in any state, and to be asked without acting."""
 
     pose: Pose
-
-    @property
-    def floor(self) -> tuple[Array, Array]:
-        """The agent's lattice over the room as [i, j, 2] places, and which of them it can walk to."""
 
     def teleport(self, pose: Pose, pitch: int) -> None:
         """Checks nothing."""

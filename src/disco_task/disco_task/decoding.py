@@ -7,7 +7,8 @@ import numpy as np
 
 from disco_core.geometry import Array
 from disco_core.tasks import Candidate, TaskParameters, TaskType
-from disco_task.language import CARRIERS, OBJECTS, PARENTS, SLICEABLE, Kind, Reading
+from disco_core.vocabulary import CARRIERS, PARENTS
+from disco_task.language import OBJECTS, SLICEABLE, Kind, Reading
 
 RIVAL_PROBABILITY = 0.1  # a class less likely than this is never acted on
 # For a pair of values that no training task has. It settles a close call, and never outweighs plain words.

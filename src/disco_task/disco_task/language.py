@@ -6,18 +6,12 @@ from pathlib import Path
 
 from disco_core.errors import BadInput, known_name
 from disco_core.tasks import Candidate, TaskParameters, TaskType
-from disco_core.vocabulary import CLASSES, LAMPS, SLICED
+from disco_core.vocabulary import CARRIERS, CLASSES, LAMPS, PARENTS, SLICED
 
 SHIPPED_PARSER = Path(__file__).parent / "weights" / "parser.safetensors"
 MAX_SENTENCE = 500  # characters; ALFRED's longest goal has 164
 MAX_STEP_SENTENCES = 50
 
-PARENTS = (
-    "ArmChair", "BathtubBasin", "Bed", "Cabinet", "Cart", "CoffeeMachine", "CoffeeTable", "CounterTop",
-    "Desk", "DiningTable", "Drawer", "Dresser", "Fridge", "GarbageCan", "Microwave", "Ottoman", "Safe",
-    "Shelf", "SideTable", "SinkBasin", "Sofa", "StoveBurner", "Toilet", "ToiletPaperHanger",
-)  # fmt: skip
-CARRIERS = ("Bowl", "Box", "Cup", "Mug", "Pan", "Plate", "Pot")
 OBJECTS = tuple(
     label for label in CLASSES if label not in (*PARENTS, *LAMPS, "Faucet") and not label.endswith(SLICED)
 )

@@ -11,8 +11,8 @@ import numpy as np
 
 from disco_core.geometry import Array
 from disco_core.tasks import TaskType
-from disco_core.vocabulary import in_words
-from disco_task.language import OBJECTS, PARENTS
+from disco_core.vocabulary import PARENTS, in_words
+from disco_task.language import OBJECTS
 
 # Everyday names besides the class's own.
 NAMES = {

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from disco.cli import bench, collect, evaluate, parse, run, train
+from disco.cli import bench, collect, doctor, evaluate, parse, run, train
 from disco_core.errors import BadInput, GraphError
 
 app = typer.Typer(
@@ -22,9 +22,11 @@ app.command("eval")(evaluate.evaluate)
 app.command("eval-perception")(evaluate.evaluate_perception)
 app.command()(evaluate.compare)
 app.command()(evaluate.replay)
+app.command()(evaluate.submission)
 app.command()(collect.collect)
 app.add_typer(train.app, name="train")
 app.command()(bench.bench)
+app.command()(doctor.doctor)
 
 
 def _fail(message: object, status: int) -> None:

@@ -5,8 +5,25 @@ from typing import Annotated
 
 import typer
 
-from disco.cli.common import AlfredFolder, AsJson, Perception, Ray, Split, Weights, Workers, progress, show
+from disco.cli.common import (
+    AlfredFolder,
+    AsJson,
+    Device,
+    Display,
+    Perception,
+    Ray,
+    Sim,
+    Split,
+    ThorBinary,
+    ThorTimeout,
+    Weights,
+    Workers,
+    progress,
+    show,
+    workers_for,
+)
 from disco.graph import Options
+from disco_sim_bridge.engines import Engine
 
 
 def collect(
@@ -25,6 +42,11 @@ def collect(
     scenes: Annotated[int, typer.Option(min=1, max=1_000_000, help="Each takes up to 6 MB.")] = 100,
     workers: Workers = None,
     ray: Ray = "",
+    sim: Sim = Options.sim,
+    thor_binary: ThorBinary = "",
+    thor_timeout: ThorTimeout = Options.thor_timeout,
+    x_display: Display = "",
+    device: Device = "",
     perception: Perception = Options.perception,
     weights: Weights = "",
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
@@ -35,11 +57,12 @@ def collect(
     Example: disco collect approaches --alfred ~/alfred --scenes 300 --out runs/approaches
     """
     from disco_lab.collection.collect import Order, collect
-    from disco_lab.workers import Workers
 
-    order = Order.of(kind, alfred, split, seed, perception, weights)
+    engine = Engine.of(sim, thor_binary, thor_timeout)
+    pool = workers_for(engine, workers, ray, device, x_display)
+    order = Order.of(engine, kind, alfred, split, seed, perception, weights)
     with progress("scenes") as report:
-        summary = collect(order, scenes, out, Workers(workers, ray), report)
+        summary = collect(order, scenes, out, pool, report)
     show(
         summary, as_json, lambda: f"{out} holds {summary['samples']} samples from {summary['scenes']} scenes."
     )

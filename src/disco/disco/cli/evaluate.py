@@ -1,4 +1,4 @@
-"""`disco eval`, `disco eval-perception`, `disco compare` and `disco replay`."""
+"""`disco eval`, `disco eval-perception`, `disco compare`, `disco replay` and `disco submission`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,21 +8,29 @@ import typer
 from disco.cli.common import (
     AlfredFolder,
     AsJson,
+    Device,
+    Display,
     Language,
     ParserFile,
+    ParsesFile,
     Perception,
     PolicyFile,
     Preset,
     Ray,
+    Sim,
     Split,
     Switches,
+    ThorBinary,
+    ThorTimeout,
     Weights,
     Workers,
     progress,
     show,
     table,
+    workers_for,
 )
 from disco.graph import MAX_SEED, Options
+from disco_sim_bridge.engines import THOR, Engine
 
 Out = Annotated[
     Path, typer.Option(help="The folder for the results. A run that was cut short resumes from it.")
@@ -53,11 +61,17 @@ def evaluate(
     limit: Limit = None,
     workers: Workers = None,
     ray: Ray = "",
+    sim: Sim = Options.sim,
+    thor_binary: ThorBinary = "",
+    thor_timeout: ThorTimeout = Options.thor_timeout,
+    x_display: Display = "",
+    device: Device = "",
     perception: Perception = Options.perception,
     language: Language = Options.language,
     preset: Preset = Options.preset,
     switches: Switches = "",
     parser: ParserFile = "",
+    parses: ParsesFile = "",
     weights: Weights = "",
     policy: PolicyFile = "",
     seed: Seed = 0,
@@ -66,22 +80,34 @@ def evaluate(
     episodes: Episodes = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score the agent on an ALFRED split in the embedded simulator.
+    """Score the agent on an ALFRED split, or run it on a test split for `disco submission`.
 
     Example: disco eval --alfred ~/alfred --split tune --limit 100 --out runs/tune
     """
-    from disco_lab.evaluation.evaluate import Agent, evaluate
+    from disco_lab.evaluation.agent import Agent
+    from disco_lab.evaluation.evaluate import evaluate
     from disco_lab.evaluation.selection import Selection
-    from disco_lab.workers import Workers
 
+    engine = Engine.of(sim, thor_binary, thor_timeout)
+    pool = workers_for(engine, workers, ray, device, x_display)
     selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
-    agent = Agent.of(perception, language, preset, switches, parser, weights, policy)
+    agent = Agent.of(perception, language, preset, switches, parser, parses, weights, policy)
     with progress("episodes") as report:
-        summary = evaluate(alfred, selection, agent, out, Workers(workers, ray), report)
+        summary = evaluate(engine, alfred, selection, agent, out, pool, report)
     show(summary, as_json, lambda: _evaluation_text(summary))
 
 
 def _evaluation_text(summary: dict[str, Any]) -> str:
+    run, totals = summary["run"], f"{summary['crashes']} crashes; {summary['ms_per_step']} ms a step."
+    where = (
+        f"AI2-THOR {run['simulator_version']}"
+        if run["simulator"] == THOR
+        else "the embedded simulator, not AI2-THOR"
+    )
+    if "sr" not in summary:
+        return (
+            f"{summary['episodes']} episodes of {run['split']} in {where}, for `disco submission`. {totals}"
+        )
     groups = {**summary["by_task_type"], "all": summary}
     rows = [
         [
@@ -91,16 +117,15 @@ def _evaluation_text(summary: dict[str, Any]) -> str:
         ]
         for name, group in groups.items()
     ]
-    run = summary["run"]
     return "\n".join(
         [
-            f"{run['split']} in the {run['simulator']} simulator, not AI2-THOR. Preset {run['preset']}. "
+            f"{run['split']} in {where}. Preset {run['preset']}. "
             f"Oracles: {', '.join(run['oracles']) or 'none'}. Percent, with 95% intervals.",
             table([["", "episodes", *_SCORES.values()], *rows]),
             "Failures: " + ", ".join(f"{cause} {count}" for cause, count in summary["causes"].items()),
             "First attempts after a final approach that worked: "
             + _with_interval(summary["first_attempts"]["percent"], summary["first_attempts"]["interval"]),
-            f"{summary['crashes']} crashes; {summary['ms_per_step']} ms a step.",
+            totals,
         ]
     )
 
@@ -159,25 +184,50 @@ def replay(
     limit: Limit = None,
     workers: Workers = None,
     ray: Ray = "",
+    sim: Sim = Options.sim,
+    thor_binary: ThorBinary = "",
+    thor_timeout: ThorTimeout = Options.thor_timeout,
+    x_display: Display = "",
+    device: Device = "",
     seed: Seed = 0,
     task_types: TaskTypes = None,
     rooms: Rooms = None,
     episodes: Episodes = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check the embedded simulator against ALFRED's expert trajectories, recorded in real AI2-THOR.
+    """Check a simulator against ALFRED's expert trajectories, recorded in real AI2-THOR.
 
     Example: disco replay --alfred ~/alfred --split tune --out runs/replay
     """
     from disco_lab.evaluation.replay import replay_split
     from disco_lab.evaluation.selection import Selection
-    from disco_lab.workers import Workers
 
+    engine = Engine.of(sim, thor_binary, thor_timeout)
+    pool = workers_for(engine, workers, ray, device, x_display)
     selection = Selection.of(split, limit, seed, task_types, rooms, episodes)
     with progress("trajectories") as report:
-        summary = replay_split(alfred, selection, out, Workers(workers, ray), report)
+        summary = replay_split(engine, alfred, selection, out, pool, report)
     rows = [
         [name, _with_interval(r["percent"], r["interval"]), r["count"]]
         for name, r in summary["rates"].items()
+        if r["count"]
     ]
     show(summary, as_json, lambda: table([["", "percent (95%)", "of"], *rows]))
+
+
+def submission(
+    runs: Annotated[
+        list[Path], typer.Argument(help="What `disco eval` wrote for tests_seen and for tests_unseen.")
+    ],
+    out: Annotated[Path, typer.Option(help="The JSON file to write.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write the file for ALFRED's leaderboard, from two whole runs in AI2-THOR with no oracle.
+
+    Example: disco submission runs/tests_seen runs/tests_unseen --out submission.json
+    """
+    from disco_lab.evaluation.submission import write_submission
+
+    written = write_submission(runs, out)
+    counts = f"{written['tests_seen']} seen and {written['tests_unseen']} unseen"
+    show(written, as_json, lambda: f"{out} holds {counts} episodes.")

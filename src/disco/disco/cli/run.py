@@ -10,13 +10,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from disco.cli.common import (
+    AlfredName,
     AsJson,
+    Device,
+    Display,
     Language,
     ParserFile,
+    ParsesFile,
     Perception,
     PolicyFile,
     Preset,
+    Sim,
     Switches,
+    ThorBinary,
+    ThorTimeout,
     Weights,
     note,
     show,
@@ -28,7 +35,6 @@ if TYPE_CHECKING:
     from disco_core.tasks import TaskRequest
 
 Sentence = Annotated[str, typer.Argument(help=HELP["sentence"], show_default=False)]
-AlfredName = Annotated[str, typer.Option(help=HELP["alfred"])]
 Episode = Annotated[str, typer.Option(help=HELP["episode"])]
 Repeat = Annotated[int, typer.Option(help=HELP["repeat"])]
 
@@ -37,7 +43,11 @@ def run(
     sentence: Sentence = "",
     home: Annotated[str, typer.Option(help=HELP["home"])] = Options.home,
     seed: Annotated[int, typer.Option(help=HELP["seed"])] = Options.seed,
-    sim: Annotated[str, typer.Option(help=HELP["sim"])] = Options.sim,
+    sim: Sim = Options.sim,
+    thor_binary: ThorBinary = "",
+    thor_timeout: ThorTimeout = Options.thor_timeout,
+    x_display: Display = "",
+    device: Device = "",
     alfred: AlfredName = "",
     episode: Episode = "",
     repeat: Repeat = 0,
@@ -46,6 +56,7 @@ def run(
     preset: Preset = Options.preset,
     switches: Switches = "",
     parser: ParserFile = "",
+    parses: ParsesFile = "",
     weights: Weights = "",
     policy: PolicyFile = "",
     as_json: AsJson = False,
@@ -54,29 +65,16 @@ def run(
 
     Example: disco run "put the remote control on the sofa" --home living_room --seed 3
     """
+    options = Options(**{name: value for name, value in locals().items() if name != "as_json"}).checked()
+    from disco.preflight import preflight
     from disco.supervisor import Supervisor
 
-    options = Options(
-        sentence,
-        home,
-        seed,
-        sim,
-        alfred,
-        episode,
-        repeat,
-        perception,
-        language,
-        preset,
-        switches,
-        parser,
-        weights,
-        policy,
-    ).checked()
     request = _request(options)
+    preflight(options)
     # A domain and a namespace of its own keep it apart from any other run.
     os.environ.update(loopback_environment(), ROS_DOMAIN_ID=str(1 + secrets.randbelow(100)))
     with Supervisor(nodes(options), f"/disco_{secrets.token_hex(4)}") as supervisor:
-        report = _carry_out(request, supervisor.namespace, supervisor.check, patience=600)
+        report = _carry_out(request, options, supervisor.namespace, supervisor.check, patience=600)
     _finish(report, as_json)
 
 
@@ -86,6 +84,7 @@ def send(
     episode: Episode = "",
     repeat: Repeat = 0,
     language: Language = Options.language,
+    parses: ParsesFile = "",
     namespace: Annotated[str, typer.Option(help="The graph's namespace.")] = "",
     wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for the graph.")] = 30,
     as_json: AsJson = False,
@@ -94,9 +93,11 @@ def send(
 
     Example: disco send "put a clean mug in the coffee machine"
     """
-    options = Options(sentence, alfred=alfred, episode=episode, repeat=repeat, language=language).checked()
+    options = Options(
+        sentence, alfred=alfred, episode=episode, repeat=repeat, language=language, parses=parses
+    ).checked()
     os.environ.update(loopback_environment())
-    _finish(_carry_out(_request(options), namespace, lambda: None, wait), as_json)
+    _finish(_carry_out(_request(options), options, namespace, lambda: None, wait), as_json)
 
 
 def _request(options: Options) -> "TaskRequest":
@@ -108,14 +109,15 @@ def _request(options: Options) -> "TaskRequest":
         return TaskRequest(options.sentence)
 
     from disco_sim_bridge.alfred.dataset import Alfred
-    from disco_sim_bridge.alfred.requests import request_for
+    from disco_sim_bridge.alfred.requests import Parses, request_for
 
     trajectory = Alfred(Path(options.alfred)).trajectory(options.episode, options.repeat)
-    return request_for(trajectory, options.repeat, options.language)
+    parses = Parses(Path(options.parses)) if options.parses else None
+    return request_for(trajectory, options.repeat, options.language, parses)
 
 
 def _carry_out(
-    request: "TaskRequest", namespace: str, watch: Callable[[], None], patience: float
+    request: "TaskRequest", options: Options, namespace: str, watch: Callable[[], None], patience: float
 ) -> dict[str, Any]:
     from rich.console import Console
     from rich.text import Text
@@ -126,7 +128,9 @@ def _carry_out(
     console, started = Console(stderr=True), set[int]()
     with Client(namespace, watch) as client, console.status("starting the nodes") as status:
         body, perception = client.capabilities(patience)
-        oracles = ["perception"] * (perception.source == "oracle") + ["language"] * bool(request.parameters)
+        oracles = ["perception"] * (perception.source == "oracle") + ["language"] * (
+            options.language == "oracle"
+        )
 
         def on_progress(progress: TaskProgress) -> None:
             if not started:

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 import numpy as np
+from scipy.special import softmax
 
 from disco_control.fine.actions import HORIZON, MOTIONS, TILTS, Action, after
-from disco_control.fine.policy import policy_view
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
@@ -18,13 +18,12 @@ def advice(robot: Robot, target: Instance) -> Array:
     """The odds of each action. The target must be in view."""
     assert robot.policy
     latest, sighting = robot.latest, robot.instances.in_view[target]
-    view = policy_view(latest.frame, latest.depth, sighting.mask)
-    return robot.policy.odds(view, target.label)
+    return softmax(robot.policy.logits(latest.frame, latest.depth, sighting.mask, target.label))
 
 
 def follow_policy(robot: Robot, target: Instance, tried: Collection[State]) -> Behaviour[bool]:
     """Whether it ends with the policy's word to interact."""
-    pitches, visited = robot.body.pitches, set()
+    pitches, visited = robot.pitches, set()
 
     def is_safe(action: Action) -> bool:
         state, tilt = after(robot.state, robot.tilt, action)

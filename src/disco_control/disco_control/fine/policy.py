@@ -2,18 +2,18 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import cv2
 import numpy as np
-from scipy.special import softmax
 
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Array
 from disco_core.inference import Runner, fastest
+from disco_core.published import POLICY_FILE, is_published, published_files
 from disco_core.records import Frame
 from disco_core.settings import Settings
-from disco_core.weights import FAMILIES, Trained
+from disco_core.weights import FAMILIES, Trained, WrongBody
 
 if TYPE_CHECKING:
     from torch import nn
@@ -44,18 +44,52 @@ def policy_view(frame: Frame, depth: Array, mask: Array) -> Array:
     return np.dstack([color, ranges, (shares > 0) * np.uint8(255)])
 
 
-class Policy:
+class Policy(Protocol):
+    def logits(self, frame: Frame, depth: Array, mask: Array, label: str) -> Array:
+        """Of each action."""
+
+
+class TrainedPolicy:
     def __init__(self, run: Runner, labels: list[str]) -> None:
         self._run, self.labels = run, labels
 
-    def odds(self, view: Array, label: str) -> Array:
-        """Of each action."""
-        return softmax(self._run(view[None], np.array([self.labels.index(label)]))[0][0])
+    def logits(self, frame: Frame, depth: Array, mask: Array, label: str) -> Array:
+        return self.logits_of(policy_view(frame, depth, mask), label)
+
+    def logits_of(self, view: Array, label: str) -> Array:
+        return self._run(view[None], np.array([self.labels.index(label)]))[0][0]
+
+
+def policy_file(settings: Settings, policy: str, weights: str) -> str:
+    """A folder of the paper's checkpoints, given as perception's weights, holds the policy too."""
+    return policy or weights * (settings.uses_policy and is_published(weights))
+
+
+def policy_files(settings: Settings, file: str, body: str) -> list[Path]:
+    """None if no policy is used. Raises if it is missing or for another body."""
+    if not settings.uses_policy:
+        if file:
+            raise BadInput(f"fine_control={settings.fine_control} uses no policy; leave out --policy")
+        return []
+    if is_published(file):
+        return published_files(file, (POLICY_FILE,), body)
+    try:
+        return [Trained.load(Path(file or SHIPPED_POLICY), PART, body).file]
+    except WrongBody as error:
+        if not file and settings.fine_control == "combined":
+            return []  # geometry does the work alone
+        raise BadInput(f"{error}; give --policy, or --switches fine_control=geometric") from error
 
 
 @cache
-def _load(file: str, body: str) -> Policy:
-    trained = Trained.load(Path(file or SHIPPED_POLICY), PART, body)
+def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
+    if not (files := policy_files(settings, file, body)):
+        return None
+    if is_published(file):
+        from disco_control.fine.published import PublishedPolicy
+
+        return PublishedPolicy(files[0])
+    trained = Trained.load(files[0], PART, body)
     family, labels = (
         known_name(trained.card["family"], FAMILIES, "family of networks"),
         trained.card["labels"],
@@ -67,12 +101,5 @@ def _load(file: str, body: str) -> Policy:
         return trained.fill("policy", PolicyNetwork(family, len(labels)))
 
     example = np.zeros((1, SIDE, SIDE, 5), np.uint8), np.zeros(1, np.int64)
-    return Policy(
-        fastest("policy", build, example, trained.file, Path(__file__).with_name("network.py")), labels
-    )
-
-
-def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
-    if file and not settings.uses_policy:
-        raise BadInput(f"fine_control={settings.fine_control} uses no policy; leave out --policy")
-    return _load(file, body) if settings.uses_policy else None
+    code = Path(__file__).with_name("network.py")
+    return TrainedPolicy(fastest("policy", build, example, trained.file, code), labels)

@@ -12,7 +12,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from threadpoolctl import threadpool_limits
 
-from disco_core.errors import BadInput
+from disco_core.errors import BadInput, GraphError
 from disco_core.settings import PRESETS, Settings, make_settings
 
 T = TypeVar("T")
@@ -52,8 +52,8 @@ def spin(make_node: Callable[[], Node]) -> None:
             executor.spin_once(timeout_sec=0.1)
         executor.shutdown()
         node.destroy_node()
-    except BadInput as error:
+    except (BadInput, GraphError) as error:
         print(error, file=sys.stderr)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, BadInput) else 1)
     finally:
         rclpy.try_shutdown()

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from disco_core.errors import BadInput, GraphError, known_name
 from disco_core.files import write_atomically
+from disco_core.weights import digest
 from disco_lab.collection.approaches import take_approaches
 from disco_lab.collection.folder import Collection, packed, read_shard
 from disco_lab.collection.mistakes import take_mistakes
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import take_views
 from disco_lab.workers import Crash, Workers
-from disco_perception.models import ORACLE, SOURCES, load_model, weights_digest
+from disco_perception.models import ORACLE, SOURCES, load_model, weight_files
 from disco_sim_bridge.alfred.dataset import SPLITS, Alfred
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+from disco_sim_bridge.engines import Engine
+from disco_sim_bridge.world import outlasting_deaths
 
 KINDS = ("views", "mistakes", "approaches")
 _source = cache(Source.of)
@@ -24,6 +26,7 @@ _source = cache(Source.of)
 
 @dataclass(frozen=True)
 class Order:
+    engine: Engine
     kind: str
     alfred: Alfred
     split: str
@@ -32,9 +35,12 @@ class Order:
     weights: str
 
     @staticmethod
-    def of(kind: str, alfred: Path, split: str, seed: int, perception: str, weights: str) -> "Order":
+    def of(
+        engine: Engine, kind: str, alfred: Path, split: str, seed: int, perception: str, weights: str
+    ) -> "Order":
         """From what a user typed."""
         order = Order(
+            engine,
             known_name(kind, KINDS, "kind of data"),
             Alfred(alfred.resolve()),
             known_name(split, SPLITS, "split"),
@@ -52,14 +58,15 @@ class Order:
             "kind": self.kind,
             "split": self.split,
             "seed": self.seed,
-            "body": EmbeddedSimulator.name,
+            "body": self.engine.name,
+            "simulator_version": self.engine.version,
         }
-        description["simulator_version"] = EmbeddedSimulator.version
         if self.kind != "views":
-            load_model(self.perception, self.weights, EmbeddedSimulator.name)
+            load_model(self.perception, self.weights, self.engine.name)
+            files = weight_files(self.perception, self.weights, self.engine.name)
             description |= {
                 "perception": self.perception,
-                "weights": weights_digest(self.perception, self.weights),
+                "weights": digest(*files) if files else None,
             }
         return description
 
@@ -67,18 +74,21 @@ class Order:
 def _take(job: tuple[Order, int]) -> bytes:
     """The shard travels back packed, since a Ray worker's disk may not be ours."""
     order, scene = job
-    source, seed = _source(order.alfred, order.split), order.seed * 2**32 + scene
+    source, seed = _source(order.alfred, order.split, order.engine), order.seed * 2**32 + scene
     if order.kind == "views":
-        return packed(take_views(source, seed))
-    model = load_model(order.perception, order.weights, EmbeddedSimulator.name)
-    return packed((take_mistakes if order.kind == "mistakes" else take_approaches)(model, source, seed))
+        return packed(outlasting_deaths(partial(take_views, source, seed)))
+    model = load_model(order.perception, order.weights, order.engine.name)
+    take = take_mistakes if order.kind == "mistakes" else take_approaches
+    return packed(outlasting_deaths(partial(take, model, source, seed)))
 
 
 def collect(
     order: Order, scenes: int, out: Path, workers: Workers, on_progress: Callable[[float], None]
 ) -> dict[str, Any]:
-    _source(order.alfred, order.split)
-    collection = Collection.start(out, order.describe())
+    _source(order.alfred, order.split, order.engine)
+    description = order.describe()
+    order.engine.prepare(for_alfred=False)
+    collection = Collection.start(out, description)
     jobs = [(order, scene) for scene in range(scenes) if not collection.file(scene).exists()]
     for done, ((_, scene), result) in enumerate(workers.map(_take, jobs), 1):
         if isinstance(result, Crash):

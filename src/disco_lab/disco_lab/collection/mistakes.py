@@ -10,7 +10,7 @@ from disco_lab.evaluation.perception_scores import match_instances
 from disco_lab.loop import Loop
 from disco_perception.models import Model
 from disco_sim_bridge.body import SimulatedBody
-from disco_sim_bridge.world import simulator_for
+from disco_sim_bridge.world import open_room
 from disco_task.language import Reading
 
 _FAILURE = 5  # wrong instances that a failed action counts as
@@ -19,7 +19,7 @@ _FAILURE = 5  # wrong instances that a failed action counts as
 def take_mistakes(model: Model, source: Source, seed: int) -> Shard:
     rng = np.random.default_rng(seed)
     trajectory = source.alfred.trajectory(source.path(rng))
-    simulator = simulator_for(source.alfred, trajectory, source.style(rng))
+    simulator = open_room(source.engine, source.alfred, trajectory, source.style(rng))
     worst: dict[object, tuple[float, Sample]] = {}  # one for each stance
 
     def judge(loop: Loop) -> None:

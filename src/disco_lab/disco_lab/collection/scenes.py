@@ -12,8 +12,9 @@ from disco_sim_bridge.embedded.home import build_home
 from disco_sim_bridge.embedded.home_file import SHIPPED, load_home
 from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 from disco_sim_bridge.embedded.variety import crowd
+from disco_sim_bridge.engines import Engine
 from disco_sim_bridge.simulator import Stage
-from disco_sim_bridge.world import simulator_for
+from disco_sim_bridge.world import open_room
 
 _HOME_SHARE = 0.05
 _MOST_ADDED = 28  # small things
@@ -24,10 +25,11 @@ class Source:
     alfred: Alfred
     paths: tuple[str, ...]  # of trajectories, whose rooms are used
     varied: bool  # with other looks and shapes, more things, and the shipped homes as well
+    engine: Engine
 
     @staticmethod
-    def of(alfred: Alfred, split: str) -> "Source":
-        return Source(alfred, tuple(alfred.trajectory_paths(split)), varied=split == "train")
+    def of(alfred: Alfred, split: str, engine: Engine | None = None) -> "Source":
+        return Source(alfred, tuple(alfred.trajectory_paths(split)), split == "train", engine or Engine())
 
     @cached_property
     def _odds(self) -> Array:
@@ -46,14 +48,15 @@ class Source:
         return int(rng.integers(1, 2**31)) if self.varied and rng.random() < 0.9 else 0
 
     def stage(self, rng: np.random.Generator) -> Stage:
-        style = self.style(rng)
-        if self.varied and rng.random() < _HOME_SHARE:
+        style, simulator = self.style(rng), None
+        if self.varied and not self.engine.is_thor and rng.random() < _HOME_SHARE:
             home = load_home(str(rng.choice(sorted(map(str, SHIPPED.iterdir())))))
             simulator = EmbeddedSimulator(
                 build_home(home, int(rng.integers(1000, 2**31)), style * (rng.random() < 0.5))
             )
-        else:
-            simulator = simulator_for(self.alfred, self.alfred.trajectory(self.path(rng)), style)
-        if self.varied:
-            crowd(simulator.scene, int(rng.integers(_MOST_ADDED)), rng)
-        return simulator
+        stage = simulator or open_room(
+            self.engine, self.alfred, self.alfred.trajectory(self.path(rng)), style
+        )
+        if self.varied and isinstance(stage, EmbeddedSimulator):
+            crowd(stage.scene, int(rng.integers(_MOST_ADDED)), rng)
+        return stage

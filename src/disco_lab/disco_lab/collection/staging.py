@@ -64,7 +64,7 @@ def meddle(stage: Stage, rng: np.random.Generator) -> Object | None:
             stage.apply(verb, stage.objects.index(thing))
         return thing
 
-    for index, thing in enumerate(stage.objects):
+    for index, thing in enumerate(list(stage.objects)):
         if thing.encloses and thing.is_open:
             stage.apply(Touch.CLOSE, index)
     opened = do(Touch.OPEN, "door" if rng.random() < 0.7 else "slides") if rng.random() < 0.35 else None

@@ -8,12 +8,15 @@ from scipy.stats import binomtest
 from disco_core.errors import BadInput
 from disco_lab.evaluation.metrics import central, fractions, percent, resampled
 from disco_lab.evaluation.results import EPISODES, read_lines, read_run
+from disco_sim_bridge.alfred.dataset import TEST_SPLITS
 
 
 def compare_runs(first: Path, second: Path) -> dict[str, Any]:
     runs = read_run(first), read_run(second)
     if any(run["command"] != "eval" for run in runs):
         raise BadInput("compare takes two folders that `disco eval` wrote")
+    if any(run["split"] in TEST_SPLITS for run in runs):
+        raise BadInput("only the leaderboard can score the test splits; compare runs on a validation split")
     a, b = read_lines(first / EPISODES), read_lines(second / EPISODES)
     shared = sorted(a.keys() & b.keys())
     if not shared:

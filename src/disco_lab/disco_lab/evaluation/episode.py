@@ -2,10 +2,11 @@
 
 import time
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
-from disco_core.settings import Settings
 from disco_core.tasks import Code, TaskResult
+from disco_lab.evaluation.agent import Agent
 from disco_lab.loop import Loop
 from disco_perception.models import load_model
 from disco_sim_bridge.alfred.dataset import Alfred, EpisodeId
@@ -14,8 +15,8 @@ from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.alfred.referee import Referee
 from disco_sim_bridge.alfred.rules import MAX_FAILURES, Motion
 from disco_sim_bridge.body import SimulatedBody
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
-from disco_sim_bridge.world import simulator_for
+from disco_sim_bridge.engines import Engine
+from disco_sim_bridge.world import open_episode, outlasting_deaths
 from disco_task.language import Reading
 
 CAUSES = ("language", "not_found", "collision", "interaction", "other")
@@ -23,13 +24,11 @@ CAUSES = ("language", "not_found", "collision", "interaction", "other")
 
 @dataclass(frozen=True)
 class Job:
+    engine: Engine
     alfred: Alfred
     episode: EpisodeId
     reading: Reading
-    perception: str
-    weights: str
-    policy: str
-    settings: Settings
+    agent: Agent
     seed: int
 
 
@@ -47,26 +46,36 @@ def cause_of_failure(
     return "interaction" if result.code == Code.FAILED else "other"
 
 
-def run_episode(job: Job) -> tuple[dict[str, Any], float]:
-    """What happened, and the seconds that it took."""
-    model, started = load_model(job.perception, job.weights, EmbeddedSimulator.name), time.perf_counter()
-    trajectory = job.alfred.trajectory(*job.episode)
-    body = SimulatedBody(simulator_for(job.alfred, trajectory))
-    loop = Loop(body, model, job.settings, job.seed, policy_file=job.policy)
+def _run_once(job: Job) -> tuple[dict[str, Any], float]:
+    agent, trajectory = job.agent, job.alfred.trajectory(*job.episode, needs_goal=False)
+    model, started = load_model(agent.perception, agent.weights, job.engine.name), time.perf_counter()
+    body = SimulatedBody(open_episode(job.engine, job.alfred, trajectory))
+    loop, referee = Loop(body, model, agent.settings, job.seed, policy_file=agent.policy), body.referee
     result = loop.do_task(job.reading)
-    verdict = body.referee.verdict(Goal.of(trajectory))
-    was_searching = loop.controller.robot.phase == "search"
     record = {
-        "success": verdict.success,
         "claimed": result.claimed,
-        "conditions_met": verdict.conditions_met,
-        "steps": len(verdict.actions),
-        "cause": "" if verdict.success else cause_of_failure(result, trajectory, body.referee, was_searching),
+        "steps": len(referee.actions),
         "reason": result.message,
         "parameters": asdict(result.parameters) if result.parameters else None,
-        "failed_actions": body.referee.failed,
+        "failed_actions": referee.failed,
         "first_attempts": loop.first_attempts,
         "misread_outcomes": body.misread_outcomes,
-        "actions": " ".join(verdict.actions),
+        "actions": " ".join(referee.actions),
     }
+    if job.engine.is_thor:
+        record["calls"] = referee.calls
+    if trajectory.targets:
+        verdict, was_searching = referee.verdict(Goal.of(trajectory)), loop.controller.robot.phase == "search"
+        cause = "" if verdict.success else cause_of_failure(result, trajectory, referee, was_searching)
+        record = {
+            "success": verdict.success,
+            "conditions_met": verdict.conditions_met,
+            "cause": cause,
+            **record,
+        }
     return record, time.perf_counter() - started
+
+
+def run_episode(job: Job) -> tuple[dict[str, Any], float]:
+    """What happened, and the seconds that it took."""
+    return outlasting_deaths(partial(_run_once, job))

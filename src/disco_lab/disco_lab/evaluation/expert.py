@@ -1,4 +1,4 @@
-"""Taking the actions of ALFRED's expert in the embedded simulator."""
+"""Taking the actions of ALFRED's expert."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,8 +9,8 @@ from disco_core.vocabulary import SLICED
 from disco_sim_bridge.alfred.episode import ExpertStep
 from disco_sim_bridge.alfred.measurements import category_of, pivot_of
 from disco_sim_bridge.alfred.referee import Referee
-from disco_sim_bridge.alfred.rules import TOUCH_NAMES, Motion
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+from disco_sim_bridge.alfred.rules import TOUCH_NAMES, Motion, destination
+from disco_sim_bridge.simulator import Stage
 
 VERBS = {name: verb for verb, name in TOUCH_NAMES.items()}
 
@@ -18,7 +18,7 @@ VERBS = {name: verb for verb, name in TOUCH_NAMES.items()}
 class Aim:
     """Finds the object that a recorded id means."""
 
-    def __init__(self, simulator: EmbeddedSimulator) -> None:
+    def __init__(self, simulator: Stage) -> None:
         self.simulator = simulator
         self._slices: dict[str, int | None] = {}
 
@@ -44,7 +44,7 @@ class Aim:
         return self._slices[thor_id]
 
 
-def follow(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> Referee:
+def follow(simulator: Stage, steps: Sequence[ExpertStep]) -> Referee:
     """Takes the expert's actions, aimed by object, under every rule."""
     referee, aim = Referee(simulator), Aim(simulator)
     for step in steps:
@@ -58,13 +58,13 @@ def follow(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> Referee
 
 
 def before_each_touch(
-    simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]
+    simulator: Stage, steps: Sequence[ExpertStep]
 ) -> Iterator[tuple[ExpertStep, Touch, int | None]]:
     """Pauses before each interaction. Every action is forced through, so the state stays the true one."""
     aim = Aim(simulator)
     for step in steps:
         if step.action not in VERBS:
-            pose, pitch = simulator.destination(Motion(step.action))
+            pose, pitch = destination(simulator.pose, simulator.pitch, Motion(step.action))
             simulator.teleport(pose, round(pitch))
             continue
         target = aim(step.target_id)

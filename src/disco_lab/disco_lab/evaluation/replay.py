@@ -1,4 +1,4 @@
-"""ALFRED's expert trajectories, recorded in real AI2-THOR, as evidence about the embedded simulator."""
+"""ALFRED's expert trajectories, recorded in real AI2-THOR, as evidence about a simulator and its bridge."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from disco_core.commands import Touch
+from disco_core.errors import BadInput
 from disco_core.vocabulary import SLICED
 from disco_lab.evaluation.expert import before_each_touch, follow
 from disco_lab.evaluation.metrics import rate
@@ -20,8 +21,9 @@ from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.alfred.measurements import category_of
 from disco_sim_bridge.alfred.referee import select
 from disco_sim_bridge.embedded.catalogue import catalogue
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
-from disco_sim_bridge.world import simulator_for
+from disco_sim_bridge.engines import Engine
+from disco_sim_bridge.simulator import Stage
+from disco_sim_bridge.world import open_episode, outlasting_deaths, simulator_for
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class MaskCheck:
     right: bool
 
 
-def check_masks(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> list[MaskCheck]:
+def check_masks(simulator: Stage, steps: Sequence[ExpertStep]) -> list[MaskCheck]:
     """Whether each real mask, laid over our frame from the expert's pose, selects the expert's object."""
     checks, put_down = [], set()
     for step, verb, target in before_each_touch(simulator, steps):
@@ -53,25 +55,33 @@ def check_masks(simulator: EmbeddedSimulator, steps: Sequence[ExpertStep]) -> li
     return checks
 
 
-def _replay(job: tuple[Alfred, str]) -> dict[str, Any]:
-    alfred, path = job
+def _replay_once(engine: Engine, alfred: Alfred, path: str) -> dict[str, Any]:
     trajectory = alfred.trajectory(path)
-    goal, steps, fresh = Goal.of(trajectory), trajectory.steps, partial(simulator_for, alfred, trajectory)
+    goal, steps, fresh = (
+        Goal.of(trajectory),
+        trajectory.steps,
+        partial(open_episode, engine, alfred, trajectory),
+    )
     referee = follow(fresh(), steps)
     goal_met = referee.verdict(goal).success
     record = {
         "goal_met": goal_met,
         "failed_actions": referee.failed,
         "masks": [vars(check) for check in check_masks(fresh(), steps)],
-        "far_refused": refusals_from_afar(fresh(), steps),
     }
     if goal_met:
         shortened = follow(fresh(), without_needed_step(steps, goal))
         record["missing_step_refused"] = not shortened.verdict(goal).success
-        record["wrong_object_refused"] = (
-            not follow(*with_wrong_object(fresh(), steps, goal)).verdict(goal).success
-        )
+    if not engine.is_thor:  # these two reach into the scene
+        record["far_refused"] = refusals_from_afar(simulator_for(alfred, trajectory), steps)
+        if goal_met:
+            misled = follow(*with_wrong_object(simulator_for(alfred, trajectory), steps, goal))
+            record["wrong_object_refused"] = not misled.verdict(goal).success
     return record
+
+
+def _replay(job: tuple[Engine, Alfred, str]) -> dict[str, Any]:
+    return outlasting_deaths(partial(_replay_once, *job))
 
 
 def _summarise(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -97,12 +107,20 @@ def _summarise(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def replay_split(
-    root: Path, selection: Selection, out: Path, workers: Workers, on_progress: Callable[[float], None]
+    engine: Engine,
+    root: Path,
+    selection: Selection,
+    out: Path,
+    workers: Workers,
+    on_progress: Callable[[float], None],
 ) -> dict[str, Any]:
     alfred = Alfred(root.resolve())
+    if not selection.has_goals:
+        raise BadInput(f"{selection.split} holds no expert trajectories; use a train or validation split")
     episodes = selection.choose(alfred, per_trajectory=True)
-    with ResultFolder(out, "replay", asdict(selection), episodes) as folder:
-        for (_, path), result in workers.map(_replay, [(alfred, episode.path) for episode in folder.pending]):
+    engine.prepare(for_alfred=True)
+    with ResultFolder(out, "replay", engine, asdict(selection), episodes) as folder:
+        for (*_, path), result in workers.map(_replay, [(engine, alfred, it.path) for it in folder.pending]):
             record = {"goal_met": False, **result._asdict()} if isinstance(result, Crash) else result
             on_progress(folder.add(EpisodeId(path, 0), record))
         return folder.finish(_summarise(folder.records))

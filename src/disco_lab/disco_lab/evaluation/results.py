@@ -12,7 +12,7 @@ from disco_core import __version__
 from disco_core.errors import BadInput
 from disco_core.files import read_text, write_atomically
 from disco_sim_bridge.alfred.dataset import EpisodeId
-from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
+from disco_sim_bridge.engines import Engine
 
 FORMAT = 1
 RUN, EPISODES, SUMMARY, TIMINGS = "run.json", "episodes.jsonl", "summary.json", "timings.jsonl"
@@ -47,8 +47,14 @@ def read_lines(file: Path) -> dict[EpisodeId, Record]:
     return {EpisodeId(record["episode"], record["repeat"]): record for record in records}
 
 
+def list_digest(episodes: Sequence[EpisodeId]) -> str:
+    return hashlib.sha256(json.dumps(episodes).encode()).hexdigest()[:16]
+
+
 class ResultFolder:
-    def __init__(self, folder: Path, command: str, settings: Record, episodes: Sequence[EpisodeId]) -> None:
+    def __init__(
+        self, folder: Path, command: str, engine: Engine, settings: Record, episodes: Sequence[EpisodeId]
+    ) -> None:
         self.folder, self.episodes = folder, episodes
         self.run: Record = json.loads(  # as it will read back
             json.dumps(
@@ -56,10 +62,10 @@ class ResultFolder:
                     "format": FORMAT,
                     "command": command,
                     "version": __version__,
-                    "simulator": EmbeddedSimulator.name,
-                    "simulator_version": EmbeddedSimulator.version,
+                    "simulator": engine.name,
+                    "simulator_version": engine.version,
                     **settings,
-                    "episode_list": hashlib.sha256(json.dumps(episodes).encode()).hexdigest()[:16],
+                    "episode_list": list_digest(episodes),
                 }
             )
         )

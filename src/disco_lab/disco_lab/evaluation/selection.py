@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from disco_core.errors import BadInput, known_name
 from disco_core.tasks import TaskType
-from disco_sim_bridge.alfred.dataset import SPLITS, Alfred, EpisodeId, sample
+from disco_sim_bridge.alfred.dataset import SPLITS, TEST_SPLITS, Alfred, EpisodeId, sample
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Selection:
     ) -> "Selection":
         """From what a user typed."""
         return Selection(
-            known_name(split, SPLITS, "split"),
+            known_name(split, SPLITS + TEST_SPLITS, "split"),
             limit,
             seed,
             tuple(sorted({str(known_name(name, TaskType, "task type")) for name in task_types or ()})),
@@ -35,12 +35,18 @@ class Selection:
             tuple(sorted({path.removesuffix("traj_data.json").strip("/") for path in only or ()})),
         )
 
+    @property
+    def has_goals(self) -> bool:
+        return self.split not in TEST_SPLITS
+
     def choose(self, alfred: Alfred, per_trajectory: bool = False) -> list[EpisodeId]:
+        if not self.has_goals and (self.task_types or self.rooms):
+            raise BadInput(f"{self.split} does not list task types or rooms; use --episode or --limit")
         episodes = alfred.episodes(self.split)
         if per_trajectory:
             episodes = sorted({EpisodeId(episode.path, 0) for episode in episodes})
         for name, wanted in (("task_type", self.task_types), ("room", self.rooms), ("path", self.only)):
-            if absent := set(wanted) - {getattr(episode, name) for episode in episodes}:
+            if absent := wanted and set(wanted) - {getattr(episode, name) for episode in episodes}:
                 raise BadInput(
                     f"the filters leave no {self.split} episode with {name} {min(map(str, absent))}"
                 )

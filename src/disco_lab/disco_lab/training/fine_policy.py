@@ -11,7 +11,7 @@ from torch import Tensor
 
 from disco_control.fine.actions import Action
 from disco_control.fine.network import PolicyNetwork
-from disco_control.fine.policy import PART, Policy
+from disco_control.fine.policy import PART, TrainedPolicy
 from disco_core.errors import known_name
 from disco_core.files import write_atomically
 from disco_core.inference import on_torch
@@ -75,11 +75,11 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
     teach(lesson, run.checkpoint("policy"), report, run.command(PART))
     card = run.card(PART, supply, ["policy"])
     policy, samples = (
-        Policy(on_torch(network), list(CLASSES)),
+        TrainedPolicy(on_torch(network), list(CLASSES)),
         [s for shard in held_out for s in samples_of(shard)],
     )
     chosen = [
-        Action(int(policy.odds(sample["view"], CLASSES[sample["label"]]).argmax())) for sample in samples
+        Action(int(policy.logits_of(sample["view"], CLASSES[sample["label"]]).argmax())) for sample in samples
     ]
     agrees = [bool(sample["actions"][action]) for sample, action in zip(samples, chosen, strict=True)]
     card["held_out"] = {

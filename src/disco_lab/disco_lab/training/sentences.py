@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from disco_core.tasks import TaskParameters, TaskType
-from disco_core.vocabulary import LAMPS
+from disco_core.vocabulary import CARRIERS, LAMPS, PARENTS
 from disco_lab.training import phrases
 from disco_sim_bridge.alfred.dataset import Alfred
-from disco_task.language import CARRIERS, OBJECTS, PARENTS, SLICEABLE, Kind
+from disco_task.language import OBJECTS, SLICEABLE, Kind
 from disco_task.parser import as_text
 from disco_task.wording import names_of
 

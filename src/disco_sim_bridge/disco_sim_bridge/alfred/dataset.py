@@ -15,6 +15,7 @@ from disco_core.geometry import Array
 from disco_sim_bridge.alfred.episode import Trajectory
 
 SPLITS = ("train", "tune", "valid_seen", "valid_unseen")
+TEST_SPLITS = ("tests_seen", "tests_unseen")  # their goals are known only to the leaderboard
 # Train rooms that no model learns from, so that tuning never touches a validation split.
 TUNE_ROOMS = frozenset({7, 22, 207, 222, 307, 322, 407, 422})
 MAX_FILE_BYTES = 20_000_000
@@ -48,13 +49,13 @@ class _SplitEntry(BaseModel):
     repeat_idx: NonNegativeInt
 
 
-def _read_json(path: Path, what: str, schema: type[T]) -> T:
+def read_json(path: Path, what: str, schema: type[T], cure: str = "restore it from ALFRED") -> T:
     try:
         return TypeAdapter(schema).validate_json(read_text(path, what, MAX_FILE_BYTES))
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{part}: " for part in [".".join(map(str, first["loc"]))] if part)
-        raise BadInput(f"{what} {path} is broken ({where}{first['msg']}); restore it from ALFRED") from error
+        raise BadInput(f"{what} {path} is broken ({where}{first['msg']}); {cure}") from error
 
 
 def sample(items: Sequence[T], limit: int | None, seed: int) -> list[T]:
@@ -77,9 +78,9 @@ class Alfred:
                 )
 
     def episodes(self, split: str) -> list[EpisodeId]:
-        split = known_name(split, SPLITS, "split")
+        split = known_name(split, SPLITS + TEST_SPLITS, "split")
         folder = "train" if split == "tune" else split
-        listing = _read_json(self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]])
+        listing = read_json(self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]])
         found = [EpisodeId(f"{folder}/{entry.task}", entry.repeat_idx) for entry in listing.get(folder, [])]
         if folder == "train":
             found = [episode for episode in found if (episode.room in TUNE_ROOMS) == (split == "tune")]
@@ -90,12 +91,12 @@ class Alfred:
     def trajectory_paths(self, split: str) -> list[str]:
         return sorted({episode.path for episode in self.episodes(split)})
 
-    def trajectory(self, path: str, repeat: int = 0) -> Trajectory:
+    def trajectory(self, path: str, repeat: int = 0, needs_goal: bool = True) -> Trajectory:
         file = self.root / "data/json_2.1.0" / path.removesuffix("traj_data.json") / "traj_data.json"
         if not file.is_file():
             raise BadInput(f"there is no {file}; --episode takes SPLIT/TASK/TRIAL under data/json_2.1.0")
-        trajectory = _read_json(file, "episode file", Trajectory)
-        if trajectory.task_type is None or trajectory.targets is None:
+        trajectory = read_json(file, "episode file", Trajectory)
+        if needs_goal and (trajectory.task_type is None or trajectory.targets is None):
             raise BadInput(f"{file} holds no goal to judge by; use a train or validation episode")
         if not 0 <= repeat < len(trajectory.annotations):
             raise BadInput(f"{file} has {len(trajectory.annotations)} sentences; --repeat counts them from 0")
@@ -109,8 +110,8 @@ class Alfred:
             raise BadInput(f"cannot read {stem}-layout.npy ({error}); restore it from ALFRED") from error
         return Layout(
             reachable,
-            frozenset(_read_json(Path(f"{stem}-objects.json"), "layout file", list[str])),
-            _read_json(
+            frozenset(read_json(Path(f"{stem}-objects.json"), "layout file", list[str])),
+            read_json(
                 Path(f"{stem}-openable.json"), "layout file", dict[str, tuple[float, float, float, float]]
             ),
         )

@@ -31,6 +31,7 @@ class Rotation(BaseModel):
 class Start(Position):
     rotation: Literal[0, 90, 180, 270]
     horizon: int = Field(ge=-30, le=60, multiple_of=15)
+    rotate: bool = Field(True, alias="rotateOnTeleport")
 
 
 class ObjectPose(BaseModel):
@@ -48,6 +49,7 @@ class Setup(BaseModel):
     scene_num: int
     random_seed: NonNegativeInt
     init_action: Start
+    dirty_and_empty: bool = False
     object_toggles: list[Toggle]
     object_poses: list[ObjectPose] = Field(max_length=MAX_OBJECTS)
 
@@ -97,8 +99,9 @@ class ExpertSubgoal(BaseModel):
 
 
 class Trajectory(BaseModel):
-    """The test splits have only `scene` and `annotations`."""
+    """The test splits have only `task_id`, `scene` and `annotations`."""
 
+    task_id: str = ""
     scene: Setup
     annotations: list[Annotation] = Field(validation_alias=AliasPath("turk_annotations", "anns"))
     task_type: TaskType | None = None

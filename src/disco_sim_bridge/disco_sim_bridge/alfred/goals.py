@@ -40,7 +40,7 @@ def conditions(goal: Goal, simulator: Simulator, treated: Treated) -> list[bool]
     def named(name: str, trait: str) -> set[int]:
         # As in ALFRED, by substring: a ButterKnife is a Knife, and a Potato is a Pot.
         things = enumerate(simulator.objects)
-        return {index for index, it in things if name in it.id and trait in it.traits and not it.is_gone}
+        return {index for index, it in things if name in it.id and trait in it.traits}
 
     def inside(holders: set[int]) -> list[set[int]]:
         return [set(simulator.contents(holder)) for holder in holders]

@@ -17,7 +17,7 @@ from disco_core.geometry import Array
 
 _FILE = "procthor/databases/ai2thor-object-metadata.json"
 _FIRST_ROOMS = {"kitchens": 1, "living_rooms": 201, "bedrooms": 301, "bathrooms": 401}
-_RENAMED = {"Bottle": "Glassbottle", "Poster": "Painting", "ShowerDoor": "ShowerGlass"}
+RENAMED = {"Bottle": "Glassbottle", "Poster": "Painting", "ShowerDoor": "ShowerGlass"}
 _AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])
 
 
@@ -59,7 +59,7 @@ def _measured(entry: dict[str, Any]) -> Measured:
     oriented, position = entry["objectOrientedBoundingBox"], [entry["position"][axis] for axis in "xyz"]
     return Measured(
         entry["objectId"],
-        _RENAMED.get(entry["objectType"], entry["objectType"]),
+        RENAMED.get(entry["objectType"], entry["objectType"]),
         entry["assetId"],
         pivot_of(entry["objectId"]) if "Basin" in entry["objectType"] else from_thor(position),
         rotation_from_thor(**entry["rotation"]),

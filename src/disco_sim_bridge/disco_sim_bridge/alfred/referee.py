@@ -5,9 +5,10 @@ import numpy as np
 from disco_core.commands import Touch
 from disco_core.geometry import Array
 from disco_core.tasks import Verdict
+from disco_sim_bridge.alfred.calls import Call, motion_call, touch_call
 from disco_sim_bridge.alfred.goals import Goal, Treated, conditions
 from disco_sim_bridge.alfred.rules import MAX_FAILURES, MAX_STEPS, TOUCH_NAMES, Motion
-from disco_sim_bridge.simulator import Simulator
+from disco_sim_bridge.simulator import Object, Simulator
 
 
 def select(simulator: Simulator, mask: Array) -> int | None:
@@ -23,6 +24,13 @@ def select(simulator: Simulator, mask: Array) -> int | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
+def _hand_problem(verb: Touch, held: Object | None) -> str:
+    """ALFRED checks these itself, and sends nothing."""
+    if verb == Touch.SLICE and not (held and "Knife" in held.category):
+        return "there is no knife in the hand"
+    return "the hand is empty" if verb == Touch.PUT and not held else ""
+
+
 class Referee:
     """Each step returns why it failed, or an empty string."""
 
@@ -30,6 +38,7 @@ class Referee:
         self.simulator = simulator
         self.treated = Treated()
         self.actions: list[str] = []
+        self.calls: list[Call] = []  # as ALFRED's leaderboard records them
         self.failed: list[tuple[str, str]] = []  # the action and the reason
         self.last_touched = ""  # the class that the last interaction worked on, if it worked
 
@@ -40,26 +49,32 @@ class Referee:
         return f"{MAX_STEPS} steps are used up" if len(self.actions) >= MAX_STEPS else ""
 
     def move(self, motion: Motion) -> str:
-        return self._count(motion.value, self.simulator.move(motion))
+        return self._count(motion.value, self.simulator.move(motion), motion_call(motion))
 
     def touch(self, verb: Touch, index: int | None) -> str:
+        simulator, name, held = self.simulator, TOUCH_NAMES[verb], self.simulator.held
         self.last_touched = ""
-        if index is None:
-            self.simulator.wait()
-            return self._count(TOUCH_NAMES[verb], "the mask selects nothing")
-        if not (problem := self.simulator.touch(verb, index) or self._treat(verb, index)):
-            self.last_touched = self.simulator.objects[index].category
-        return self._count(TOUCH_NAMES[verb], problem)
+        if index is None or (problem := _hand_problem(verb, held)):
+            simulator.wait()
+            return self._count(name, "the mask selects nothing" if index is None else problem)
+        call = touch_call(verb, simulator.objects[index].id, held.id if held else "")
+        if problem := simulator.touch(verb, index):
+            return self._count(name, problem, call)
+        if problem := self._treat(verb, index):
+            return self._count(name, problem)  # ALFRED loses this call, although the tap opens
+        self.last_touched = simulator.objects[index].category
+        return self._count(name, "", call)
 
     def verdict(self, goal: Goal) -> Verdict:
         met = conditions(goal, self.simulator, self.treated)
         return Verdict(sum(met), len(met), len(self.failed), tuple(self.actions))
 
-    def _count(self, action: str, problem: str) -> str:
+    def _count(self, action: str, problem: str, call: Call | None = None) -> str:
         if problem:
             self.failed.append((action, problem))
         if len(self.failed) < MAX_FAILURES:  # the failure that ends an episode is not a step
             self.actions.append(action)
+            self.calls += [call] if call else []
         return problem
 
     def _treat(self, verb: Touch, index: int) -> str:
@@ -78,6 +93,7 @@ class Referee:
                     basins, key=lambda b: np.linalg.norm(simulator.objects[b].centre - touched.centre)
                 )
                 self.treated.clean.update(simulator.contents(nearest))
+                simulator.rinse(nearest)
             case Touch.TOGGLE_ON, "Microwave":
                 self.treated.hot.update(simulator.contents(all_of("Microwave")[0]))
             case Touch.CLOSE, "Fridge":

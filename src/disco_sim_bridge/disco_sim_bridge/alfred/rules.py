@@ -4,7 +4,7 @@ import math
 from enum import StrEnum
 
 from disco_core.commands import Touch
-from disco_core.geometry import Intrinsics
+from disco_core.geometry import Array, Intrinsics, Pose, Transform
 
 IMAGE_SIZE = 300
 _FOCAL = IMAGE_SIZE / 2 / math.tan(math.radians(30))
@@ -39,3 +39,16 @@ TOUCH_NAMES = {
     Touch.TOGGLE_OFF: "ToggleObjectOff",
     Touch.SLICE: "SliceObject",
 }
+
+
+def camera_at(pose: Pose, pitch: float) -> Array:
+    return Transform.of_pose(pose).matrix @ Transform.of_camera(CAMERA_HEIGHT, math.radians(pitch)).matrix
+
+
+def destination(pose: Pose, pitch: float, motion: Motion, share: float = 1.0) -> tuple[Pose, float]:
+    """The pose and pitch after that share of a motion."""
+    if motion == Motion.AHEAD:
+        return pose.moved(MOVE_STEP * share), pitch
+    if motion in (Motion.LEFT, Motion.RIGHT):
+        return pose.turned(TURN_STEP * share * (1 if motion == Motion.LEFT else -1)), pitch
+    return pose, pitch + TILT_STEP * share * (1 if motion == Motion.DOWN else -1)

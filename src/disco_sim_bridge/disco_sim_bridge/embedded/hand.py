@@ -1,11 +1,9 @@
 """Where the held thing is, and what it would hit."""
 
-import math
-
 import numpy as np
 
-from disco_core.geometry import Array, Pose, Transform
-from disco_sim_bridge.alfred.rules import CAMERA_HEIGHT
+from disco_core.geometry import Array, Pose
+from disco_sim_bridge.alfred.rules import camera_at
 from disco_sim_bridge.embedded.collide import collisions
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.solids import about_z, prism_around
@@ -13,10 +11,6 @@ from disco_sim_bridge.embedded.thing import Thing
 
 HAND = np.array([0.0, 0.16, 0.38, 1.0])  # in the optical frame, so it follows the camera as in THOR
 _SOLID_SHARE = 0.6  # of the held thing's box that counts in a collision
-
-
-def camera_at(pose: Pose, pitch: float) -> Array:
-    return Transform.of_pose(pose).matrix @ Transform.of_camera(CAMERA_HEIGHT, math.radians(pitch)).matrix
 
 
 def grip(thing: Thing, pose: Pose, pitch: float) -> tuple[Array, Array]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from scipy import ndimage
 
 from disco_core.commands import Touch
@@ -13,22 +12,22 @@ from disco_core.vocabulary import SLICED
 from disco_sim_bridge.alfred.rules import (
     BODY_RADIUS,
     INTRINSICS,
-    MOVE_STEP,
     PITCHES,
     REACH,
-    TILT_STEP,
-    TURN_STEP,
     Motion,
+    camera_at,
+    destination,
 )
 from disco_sim_bridge.embedded.camera import render
 from disco_sim_bridge.embedded.collide import clearances
 from disco_sim_bridge.embedded.containers import slide
 from disco_sim_bridge.embedded.doors import would_hit
-from disco_sim_bridge.embedded.hand import camera_at, grip, held_collides
+from disco_sim_bridge.embedded.hand import grip, held_collides
 from disco_sim_bridge.embedded.placement import Placement, find_place
 from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.thing import Thing
 from disco_sim_bridge.embedded.variety import distort
+from disco_sim_bridge.engines import EMBEDDED, EMBEDDED_VERSION
 from disco_sim_bridge.simulator import View
 
 SLICES = 6
@@ -43,29 +42,9 @@ _NEEDS = {
 }
 
 
-@njit(cache=True, fastmath=True)
-def _pixels_in(free: Array, depth: Array, camera: Array, focal: float, x0: float, y0: float) -> Array:
-    """Which pixels lie over the true cells of a grid whose first cell is centred on (x0, y0)."""
-    height, width = depth.shape
-    found = np.zeros((height, width), np.bool_)
-    for row in range(height):
-        down = (row + 0.5 - height / 2) / focal
-        for column in range(width):
-            right, z = (column + 0.5 - width / 2) / focal, depth[row, column]
-            i = (
-                z * (camera[0, 0] * right + camera[0, 1] * down + camera[0, 2]) + camera[0, 3] - x0
-            ) / CELL + 0.5
-            j = (
-                z * (camera[1, 0] * right + camera[1, 1] * down + camera[1, 2]) + camera[1, 3] - y0
-            ) / CELL + 0.5
-            if 0 <= i < free.shape[0] and 0 <= j < free.shape[1]:
-                found[row, column] = free[int(i), int(j)]
-    return found
-
-
 class EmbeddedSimulator:
-    name = "embedded"
-    version = 1  # raise it with any change that can alter a frame or an outcome
+    name = EMBEDDED
+    version: int | str = EMBEDDED_VERSION
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -90,6 +69,9 @@ class EmbeddedSimulator:
     def wait(self) -> None:
         self._frames += 1
         self.__dict__.pop("view", None)
+
+    def rinse(self, basin: int) -> None:
+        """Dirt is not drawn."""
 
     def teleport(self, pose: Pose, pitch: int) -> None:
         self.pose, self.pitch = pose, pitch
@@ -134,26 +116,14 @@ class EmbeddedSimulator:
         regions, _ = ndimage.label(free)
         return places, regions == regions[here]
 
-    def navigable(self) -> Array:
-        places, free = self.floor
-        return _pixels_in(free, self.view.depth, self.view.camera, INTRINSICS.fx, *places[0, 0])
-
-    def destination(self, motion: Motion, share: float = 1.0) -> tuple[Pose, float]:
-        """The pose and pitch after that share of a motion."""
-        if motion == Motion.AHEAD:
-            return self.pose.moved(MOVE_STEP * share), self.pitch
-        if motion in (Motion.LEFT, Motion.RIGHT):
-            return self.pose.turned(TURN_STEP * share * (1 if motion == Motion.LEFT else -1)), self.pitch
-        return self.pose, self.pitch + TILT_STEP * share * (1 if motion == Motion.DOWN else -1)
-
     def move(self, motion: Motion) -> str:
-        pose, pitch = self.destination(motion)
+        pose, pitch = destination(self.pose, self.pitch, motion)
         problem = self._motion_problem(motion)
         self.teleport(*((self.pose, self.pitch) if problem else (pose, round(pitch))))
         return problem
 
     def _motion_problem(self, motion: Motion) -> str:
-        path = [self.destination(motion, share) for share in (0.5, 1.0)]
+        path = [destination(self.pose, self.pitch, motion, share) for share in (0.5, 1.0)]
         if path[-1][1] not in PITCHES:
             return "the camera tilts no further"
         if motion == Motion.AHEAD:
@@ -198,8 +168,6 @@ class EmbeddedSimulator:
                 return "it already is"
             case Touch.TOGGLE_ON if thing.is_open:
                 return "it is open"
-            case Touch.SLICE if not (self.held and "Knife" in self.held.category):
-                return "there is no knife in the hand"
         return ""
 
     def apply(self, verb: Touch, index: int) -> None:
