@@ -44,7 +44,7 @@ def test_an_absent_thing_in_a_tiny_room_is_not_found_without_a_collision():
     loop = loop_in(room(size=(1.5, 1.5), start=(0.75, 0.75)))
     result, verdict = carry_out(loop, TaskType.PLACE, "Apple", "Fridge")
     assert result.code == Code.NOT_FOUND and "apple not found" in result.message
-    assert verdict.failures == 0 and result.steps < 60
+    assert verdict.failures == 0 and result.steps < 100
 
 
 def test_one_object_is_not_delivered_twice():

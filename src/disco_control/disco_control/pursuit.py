@@ -19,6 +19,7 @@ _LAST_RESORT = 0.03  # the certainty that will do when the search has ended
 _RETRY_BELOW = 0.5  # the standard at which a target that has failed gets another try
 _CLEARLY_BETTER = 0.3  # of certainty, for which one target is left for another
 _WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet looked at closely
+_WORTH_HANDLING = 0.8  # of the standard: the hand gives the best look of all, and a thing can be put back
 _DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
 _UNCERTAINTY_COST = 30.0
 
@@ -104,9 +105,10 @@ class Pursuit:
 
     def _will_do(self, instance: Instance, labels: list[str], least: float = 0.0) -> bool:
         certainty = sum(map(instance.certainty, labels))
-        # Picking a thing up is the closest look of all, and can be undone.
-        is_final = instance.was_handled if self.subgoal.verb == Verb.PICK_UP else instance.was_inspected
-        return certainty >= max(least, self.standard * (1 if is_final else _WORTH_A_LOOK))
+        share = 1.0 if instance.was_inspected else _WORTH_A_LOOK
+        if self.subgoal.verb == Verb.PICK_UP and not instance.was_handled:
+            share = min(share, _WORTH_HANDLING)
+        return certainty >= max(least, self.standard * share)
 
     def _choose(self, labels: list[str], allowed_tries: int, least: float = 0.0) -> Instance | None:
         robot, subgoal = self.robot, self.subgoal

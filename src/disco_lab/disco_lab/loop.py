@@ -5,7 +5,7 @@ from collections.abc import Callable
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_for
 from disco_core.commands import Interact
-from disco_core.records import Observation
+from disco_core.records import Observation, Percept, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
 from disco_mapping.mapper import Mapper
@@ -13,8 +13,13 @@ from disco_perception.models import ORACLE, Model
 from disco_perception.perceiver import Perceiver
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.oracle import ground_truth
+from disco_sim_bridge.simulator import Simulator
 from disco_task.language import Reading
 from disco_task.planner import Plan
+
+
+def truth_for(perception: PerceptionCapabilities, simulator: Simulator) -> Percept | None:
+    return ground_truth(simulator) if perception.source == ORACLE else None
 
 
 class Loop:
@@ -54,7 +59,7 @@ class Loop:
         return command
 
     def _sense(self) -> None:
-        truth = ground_truth(self.body.simulator) if self.perception.source == ORACLE else None
+        truth = truth_for(self.perception, self.body.simulator)
         percept, points = self.perceiver.perceive(self.body.frame, truth)
         window = self.mapper.update(points)
         self.controller.observe(Observation(self.body.frame, percept.detections, percept.depth, window))

@@ -9,9 +9,10 @@ from disco_lab.collection.fine_expert import FineExpert
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.staging import choose, in_the_open, meddle, stand
 from disco_lab.collection.views import Sample, Shard, as_frame, stacked
-from disco_perception.held import without_held
-from disco_perception.models import ORACLE, Model
-from disco_sim_bridge.oracle import ground_truth
+from disco_lab.loop import truth_for
+from disco_perception.models import Model
+from disco_perception.perceiver import Perceiver
+from disco_sim_bridge.alfred.referee import overlaps_with
 from disco_sim_bridge.simulator import Stage
 
 FRAMES = 24  # of one scene
@@ -21,14 +22,11 @@ _LEAST_OVERLAP = 0.3
 
 def _samples(stage: Stage, model: Model, rng: np.random.Generator) -> list[Sample]:
     frame = as_frame(stage.view.color, stage.pitch, stage.held.category if stage.held else "")
-    percept = without_held(
-        model(frame, ground_truth(stage) if model.capabilities.source == ORACLE else None), frame
-    )
+    percept, _ = Perceiver(model).perceive(frame, truth_for(model.capabilities, stage))
     items, masks, instances = percept.detections.items, percept.detections.masks, stage.view.instances
     areas, targets = np.bincount(instances.ravel()), {}
     for number in (1 + rng.permutation(len(items))).tolist():
-        shared = np.bincount(instances[masks == number], minlength=len(areas))
-        overlaps = shared / (areas + shared.sum() - shared + 1)
+        overlaps = overlaps_with(instances[masks == number], areas)
         thing = stage.objects[index := int(overlaps.argmax()) - 1]
         if overlaps[1:].max() > _LEAST_OVERLAP and thing.category in CLASSES and thing is not stage.held:
             targets[index] = number

@@ -19,6 +19,7 @@ from disco_perception.compact.closeup import CloseUpNetwork
 from disco_perception.compact.crops import crops_of, cut, enlarged, windows_around
 from disco_perception.compact.frame import FrameNetwork
 from disco_perception.compact.proposals import Cells, propose
+from disco_sim_bridge.alfred.referee import overlaps_with
 
 _LEAST_OVERLAP = 0.1  # a proposal that matches nothing better is of no class
 _PICK_UP_BIT = 1 << AFFORDANCES.index(Affordance.PICK_UP)
@@ -44,8 +45,7 @@ def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Gen
     for window, logits, color, rough, facts in zip(windows, proposals.logits, *crops, strict=True):
         top, left, bottom, right = window.tolist()
         inside = enlarged(logits, window, (right - left, bottom - top)) > 0
-        shared = np.bincount(frame["instances"][top:bottom, left:right][inside], minlength=len(areas))
-        overlaps = shared / (areas + inside.sum() - shared + 1)
+        overlaps = overlaps_with(frame["instances"][top:bottom, left:right][inside], areas)
         overlaps[0] = _LEAST_OVERLAP
         number = overlaps.argmax()
         if rng.random() > _share_kept(

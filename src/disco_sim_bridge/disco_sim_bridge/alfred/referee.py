@@ -11,17 +11,19 @@ from disco_sim_bridge.alfred.rules import MAX_FAILURES, MAX_STEPS, TOUCH_NAMES, 
 from disco_sim_bridge.simulator import Object, Simulator
 
 
+def overlaps_with(covered: Array, areas: Array) -> Array:
+    """A mask's IoU with each instance, from the instance at each of its pixels and every instance's area."""
+    shared = np.bincount(covered, minlength=len(areas))
+    return shared / np.maximum(areas + len(covered) - shared, 1)
+
+
 def select(simulator: Simulator, mask: Array) -> int | None:
     """The object that a mask means: the best by IoU of those that any action applies to."""
-    instances = simulator.view.instances
-    shared = np.bincount(instances[mask], minlength=len(simulator.objects) + 1)
-    areas = np.bincount(instances.ravel(), minlength=len(shared))
-    scores = {
-        index: shared[index + 1] / (shared.sum() + areas[index + 1] - shared[index + 1])
-        for index in np.flatnonzero(shared[1:]).tolist()
-        if "scenery" not in simulator.objects[index].traits and simulator.objects[index] is not simulator.held
-    }
-    return max(scores, key=scores.__getitem__, default=None)
+    instances, things = simulator.view.instances, simulator.objects
+    scores = overlaps_with(instances[mask], np.bincount(instances.ravel()))[1:]
+    touched = np.flatnonzero(scores).tolist()
+    usable = [n for n in touched if "scenery" not in things[n].traits and things[n] is not simulator.held]
+    return max(usable, key=lambda index: scores[index], default=None)
 
 
 def _hand_problem(verb: Touch, held: Object | None) -> str:
