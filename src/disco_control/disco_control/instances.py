@@ -147,8 +147,8 @@ class Instances:
             if (anchor := instance.anchor) and np.allclose(anchor.camera, observation.frame.camera):
                 if sighting := anchor.sightings.get(instance.is_open):
                     now = self.in_view.get(instance)
-                    # One slice is a better mask than the heap.
-                    if not (instance.is_heap and now and sighting.mask[now.mask].mean() > 0.5):
+                    # A part of the old mask is better than all of it: one slice, or a plate around its load.
+                    if not (instance.is_portable and now and sighting.mask[now.mask].mean() > 0.5):
                         self.in_view[instance] = sighting
                 elif anchor.sightings:
                     self.in_view.setdefault(instance, anchor.sightings[not instance.is_open])

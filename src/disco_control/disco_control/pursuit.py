@@ -20,6 +20,7 @@ _RETRY_BELOW = 0.5  # the standard at which a target that has failed gets anothe
 _CLEARLY_BETTER = 0.3  # of certainty, for which one target is left for another
 _WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet looked at closely
 _WORTH_HANDLING = 0.8  # of the standard: the hand gives the best look of all, and a thing can be put back
+_MOST_VISITS = 3  # to a thing that looks right from afar and wrong from nearby
 _DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
 _UNCERTAINTY_COST = 30.0
 
@@ -31,6 +32,7 @@ class Pursuit:
         self.labels = [candidate.label for candidate in subgoal.candidates if candidate.weight == heaviest]
         self.rivals = [c.label for c in subgoal.candidates if c.weight < heaviest and not c.known]
         self.tries: Counter[Instance] = Counter()
+        self.visits: Counter[Instance] = Counter()
         self.search = SEARCHES[robot.settings.search](robot, set(self.labels))
         self.is_searching = True
 
@@ -78,11 +80,13 @@ class Pursuit:
         finally:
             robot.will_do, target.wanted_as = lambda _: True, ""
         if worked:
+            target.is_proven |= len(self.labels) == 1 and self.subgoal.verb == Verb.PUT
             return SubgoalResult(Code.NONE, instance=target.id, label=max(self.labels, key=target.certainty))
         if needs_full_hand and not robot.held:
             return SubgoalResult(Code.FAILED, f"could not take it back from the {in_words(target.label)}")
         # One that was only turned down may be taken up again when the standard falls.
-        if self._is_still_best(target) or robot.failures > failures:
+        self.visits[target] += 1
+        if self._is_still_best(target) or robot.failures > failures or self.visits[target] > _MOST_VISITS:
             self.tries[target] += 1
         return None
 

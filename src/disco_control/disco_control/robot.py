@@ -173,7 +173,8 @@ class Robot:
         if not (anchor and (anchor.state, anchor.pitch) == (self.state, self.pitch)):
             anchor = Anchor(self.state, self.pitch, self.latest.frame.camera)
         anchor.sightings[target.is_open] = self.instances.in_view[target]
-        target.is_proven, target.anchor = True, anchor
+        target.anchor = anchor
+        target.is_proven |= verb != Touch.PUT  # which would work on any furniture
         match verb:
             case Touch.PICK_UP:
                 self.instances.taken(target)

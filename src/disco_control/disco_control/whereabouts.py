@@ -24,8 +24,8 @@ _KEPT_IN = {
     "Fridge": (_FOOD | _CROCKERY | _POTS, 0.15),
     "Microwave": (_FOOD | _CROCKERY, 0.05),
     "Safe": (_VALUABLES | {"Statue", "Vase"}, 0.04),
-    "Cabinet": (_CROCKERY | _POTS | _STORES | {"Box", "CD", "Ladle", "Plunger", "Vase", "WateringCan"}, 0.05),
-    "Drawer": (_VALUABLES | _TOOLS | _STORES, 0.03),
+    "Cabinet": (_CROCKERY | _POTS | _STORES | {"Box", "CD", "Ladle", "Plunger", "Vase", "WateringCan"}, 0.09),
+    "Drawer": (_VALUABLES | _TOOLS | _STORES, 0.06),
 }
 SMALL = frozenset().union(*(kept for kept, _ in _KEPT_IN.values()))
 _OFTEN_HIGH = {"Cabinet", "Microwave", "Shelf"}

@@ -28,6 +28,12 @@ def _in_hand(percept: Percept, frame: Frame) -> Array:
     if held is not None and held[0, 2] <= IN_HAND:
         for number, box in boxes.items():
             is_held[number] = ((box[0] < held[1] + _LOAD_MARGIN) & (box[1] > held[0] - _LOAD_MARGIN)).all()
+    if is_held.any():
+        # A part of it may be taken for another of its class, and given the depth of what lies behind.
+        around = cv2.dilate(is_held.take(masks[::3, ::3]).view(np.uint8), np.ones((5, 5))) > 0
+        for number in np.unique(masks[::3, ::3][around]).tolist():
+            item = items[number - 1]
+            is_held[number] |= number > 0 and item.label == frame.body.held and item.score < 1
     return is_held
 
 
