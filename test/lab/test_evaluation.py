@@ -37,9 +37,11 @@ def test_the_summary_says_what_was_run(reference):
 def test_a_killed_run_resumes_to_the_same_results_on_other_workers(tiny_alfred, reference, tmp_path):
     run = start(*arguments(tiny_alfred, tmp_path, "--workers", 2))
     wait_for(lambda: lines(tmp_path))
-    assert (
-        "another run" in refusal(*arguments(tiny_alfred, tmp_path, "--language", "oracle")) or run.poll() == 0
-    )
+    run.send_signal(signal.SIGSTOP)
+    try:
+        assert "another run" in refusal(*arguments(tiny_alfred, tmp_path, "--language", "oracle"))
+    finally:
+        run.send_signal(signal.SIGCONT)
     run.wait()
     (tmp_path / "episodes.jsonl").write_text("\n".join(lines(tmp_path)[:2]) + '\n{"episode": "valid_se')
 
