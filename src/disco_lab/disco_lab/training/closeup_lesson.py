@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from disco_core.geometry import Array
-from disco_core.vocabulary import AFFORDANCES, CLASSES, Affordance
+from disco_core.vocabulary import AFFORDANCES, CLASSES
 from disco_lab.collection.views import Sample, Shard, samples_of, stacked
 from disco_lab.training.checkpoint import read_checkpoint
 from disco_lab.training.frames import flags_of, jittered, planes_of
@@ -22,17 +22,17 @@ from disco_perception.compact.proposals import Cells, propose
 from disco_sim_bridge.alfred.referee import overlaps_with
 
 _LEAST_OVERLAP = 0.1  # a proposal that matches nothing better is of no class
-_PICK_UP_BIT = 1 << AFFORDANCES.index(Affordance.PICK_UP)
+_COMMON = {"Cabinet", "CounterTop", "Drawer", "Shelf", "StoveBurner"}
 _AT_ONCE = 8  # frames
 
 
-def _share_kept(bits: int, overlap: float, area: int) -> float:
-    """Most of the training goes to small things that can be told apart."""
+def _share_kept(label: int, overlap: float, area: int) -> float:
+    """Most of the training goes to small things that can be told apart, and to the rarer furniture."""
     if not area:
         return 0.2
     if overlap < 2 * _LEAST_OVERLAP:
         return 0.1  # it is hardly more of this thing than of nothing
-    return (1.0 if bits & _PICK_UP_BIT else 0.35) * min(area / 70, 1.0)
+    return (0.3 if CLASSES[label - 1] in _COMMON else 1.0) * min(area / 70, 1.0)
 
 
 def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Generator) -> Iterator[Sample]:
@@ -49,7 +49,7 @@ def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Gen
         overlaps[0] = _LEAST_OVERLAP
         number = overlaps.argmax()
         if rng.random() > _share_kept(
-            int(frame["bits"][number]), overlaps[number], areas[number] * (number > 0)
+            int(frame["labels"][number]), overlaps[number], areas[number] * (number > 0)
         ):
             continue
         truth = cut((frame["instances"] == number) * np.uint8(255), window) * (number > 0)
