@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from disco_core.errors import BadInput
+from disco_core.errors import BadInput, SimulatorDied
 from disco_sim_bridge.engines import Engine
 from disco_sim_bridge.thor import requirements
 from disco_sim_bridge.thor.unity import Unity
@@ -92,6 +92,15 @@ def test_a_build_that_dies_during_a_task_aborts_it(thor, monkeypatch):
     done = disco(*RUN, *thor.flags)
     assert done.returncode == 1 and "killed by SIGSEGV during MoveAhead" in done.stdout
     assert "Traceback" not in done.stderr and not thor.survivors
+
+
+def test_a_build_that_hangs_during_a_step_is_given_up_and_ended(thor, monkeypatch):
+    monkeypatch.setenv("STAND_IN_FAULT", "hang@1")
+    unity = Unity(str(thor.binary), 60)
+    unity.timeout = 0.5
+    with pytest.raises(SimulatorDied, match=r"did not answer in 0\.5 s during MoveAhead"):
+        unity.step({"action": "MoveAhead"})
+    assert not thor.survivors
 
 
 def test_killing_disco_outright_ends_a_hung_build(thor, monkeypatch):

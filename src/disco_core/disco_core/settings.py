@@ -27,9 +27,7 @@ class Settings(BaseModel):
     search: Literal["coverage", "random"] = Field(
         default="coverage", description="how to look for what is unseen"
     )
-    search_containers: bool = Field(
-        default=True, description="open likely containers when a search finds nothing"
-    )
+    search_containers: bool = Field(default=True, description="a search may open likely containers")
     targets: Literal["instances", "map"] = Field(
         default="instances", description="map: only its likeliest cell"
     )

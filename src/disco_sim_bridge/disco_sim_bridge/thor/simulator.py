@@ -35,8 +35,15 @@ class ThorSimulator:
             event = unity.step(call)
         self.objects = Objects()  # only now, since placing things gives them new ids
         self._take(event)
+        if not setup:
+            self._make_ready()
+
+    def _make_ready(self) -> None:
+        """Steps at an angle would be snapped to THOR's grid, and a lamp that is on cannot be switched on."""
+        if abs(askew := math.remainder(self.pose.yaw, math.pi / 2)) > 0.01:
+            self.teleport(self.pose.turned(-askew), self.pitch)
         for index, thing in enumerate(self.objects):
-            if not setup and thing.category in LAMPS and thing.is_on:
+            if thing.category in LAMPS and thing.is_on:
                 self.apply(Touch.TOGGLE_OFF, index)
 
     def _take(self, event: Any) -> str:
