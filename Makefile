@@ -11,9 +11,9 @@ demo: .venv/installed
 
 # Set ALFRED=DIR to run the tests that need ALFRED's data as well.
 test: .venv/installed .venv/thor2/installed .venv/thor5/installed
-	$(BIN)/pytest -n 2
-	.venv/thor2/bin/python -m pytest -n 2 $(THOR_TESTS)
-	.venv/thor5/bin/python -m pytest -n 2 $(THOR_TESTS)
+	$(BIN)/pytest -n 2 --dist worksteal
+	.venv/thor2/bin/python -m pytest -n 2 --dist worksteal $(THOR_TESTS)
+	.venv/thor5/bin/python -m pytest -n 2 --dist worksteal $(THOR_TESTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

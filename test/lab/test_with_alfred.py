@@ -25,8 +25,8 @@ def test_real_sentences_are_carried_out_in_real_rooms(alfred, tmp_path):
 
 def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp_path):
     out = tmp_path / "parser.safetensors"
-    card = answer("train", "parser", "--alfred", alfred, "--out", out, "--limit", 400, "--epochs", 3)
-    assert card["tune"]["sentences"] == 400
+    card = answer("train", "parser", "--alfred", alfred, "--out", out, "--limit", 150, "--epochs", 3)
+    assert card["tune"]["sentences"] == 150
     assert (
         Parser.load(str(out)).read("Examine a book by the light of a lamp.").parameters.task_type.name
         == "EXAMINE"

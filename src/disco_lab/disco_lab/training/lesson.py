@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from timm.optim import Muon
 from torch import Tensor, nn
 
 from disco_core.files import write_atomically
 from disco_lab.training.checkpoint import Checkpoint
-from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
+from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision, muon_for
 from disco_lab.training.pool import Batch
 
 Report = Callable[[float, str], None]  # the share done, and a line about it
@@ -69,7 +68,7 @@ def teach(lesson: Lesson, file: Path, report: Report, command: str) -> None:
         for is_old, rate in ((False, schedule.learning_rate), (True, schedule.learning_rate * _GENTLY))
     ]
     optimizer = Optimizer(
-        Muon(trained, schedule.learning_rate, 0.04, 0.9, nesterov=True, ns_steps=4, fallback_lr_scale=0.6)
+        muon_for(trained, schedule.learning_rate, device)
         if schedule.muon
         else torch.optim.AdamW(trained, schedule.learning_rate, fused=True)
     )
