@@ -34,3 +34,10 @@ def parser():
     from disco_task.parser import Parser
 
     return Parser.load()
+
+
+@pytest.fixture(scope="session")
+def interpreter(parser):
+    from disco_task.interpreter import Interpreter
+
+    return Interpreter(parser)

@@ -9,6 +9,7 @@
   <exec_depend>disco_core</exec_depend>
   <exec_depend>disco_interfaces</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-rapidfuzz</exec_depend>
   <exec_depend>python3-torch</exec_depend>
   <exec_depend>python3-transformers-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>

@@ -41,13 +41,11 @@ def test_a_task_refuses_a_second_is_canceled_and_another_follows(client):
 
     canceled = client.do(TaskRequest("put a plunger on the sofa"), interfere)
     assert not rivals[0].result().accepted
-    assert canceled.code == Code.CANCELED and canceled.steps == len(
-        client.verdict(canceled.parameters).actions
-    )
+    assert canceled.code == Code.CANCELED and canceled.steps == len(client.verdict(canceled.tasks).actions)
 
     progress = []
     done = client.do(TaskRequest("put the remote control on the sofa"), progress.append)
-    assert done.claimed and client.verdict(done.parameters).success
+    assert done.claimed and client.verdict(done.tasks).success
     assert {report.current for report in progress} == {0, 1} and progress[-1].steps > progress[0].steps
 
 

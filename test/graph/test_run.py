@@ -27,7 +27,7 @@ def nodes_of(run):
 
 
 @pytest.mark.parametrize("preset", ["best", "paper"])
-def test_five_processes_take_the_same_actions_as_the_single_loop(parser, preset):
+def test_five_processes_take_the_same_actions_as_the_single_loop(interpreter, preset):
     sentence = "put a heated slice of tomato in the bin"
     run = start("run", sentence, "--seed", 3, "--preset", preset, "--perception", "oracle", "--json")
     nodes = nodes_of(run)
@@ -35,18 +35,18 @@ def test_five_processes_take_the_same_actions_as_the_single_loop(parser, preset)
     report = json.loads(run.communicate()[0])
     assert set(nodes) == NODES and listening == {"127.0.0.1"}
     assert run.returncode == 0 and report["success"] and report["oracles"] == ["perception"]
-    assert report["parameters"]["task_type"] == TaskType.HEAT and len(report["subgoals"]) == 6
+    assert report["tasks"][0]["task_type"] == TaskType.HEAT and len(report["subgoals"]) == 6
 
     loop = loop_in(shipped("kitchen", seed=3), preset, seed=3)
-    loop.do_task(parser.read(sentence))
+    loop.do_task(*interpreter.read(sentence))
     assert report["actions"] == loop.body.referee.actions and report["steps"] == len(report["actions"])
 
 
-def test_by_default_no_oracle_is_on_and_the_actions_are_the_single_loops(parser):
+def test_by_default_no_oracle_is_on_and_the_actions_are_the_single_loops(interpreter):
     sentence = "put a heated apple in the bin"
     report = answer("run", sentence)
     loop = Loop(SimulatedBody(shipped("kitchen")), load_model("learned", "", "embedded"), Settings())
-    loop.do_task(parser.read(sentence))
+    loop.do_task(*interpreter.read(sentence))
     assert report["success"] and report["oracles"] == [] and report["actions"] == loop.body.referee.actions
 
 
@@ -55,6 +55,17 @@ def test_an_episode_takes_the_same_actions_as_in_evaluation(tiny_alfred, tmp_pat
     answer("eval", *episode, "--split", "valid_seen", "--out", tmp_path)
     evaluated = json.loads((tmp_path / "episodes.jsonl").read_text())
     assert answer("run", *episode)["actions"] == evaluated["actions"].split()
+
+
+def test_with_no_sentence_it_takes_one_task_after_another_in_the_same_home():
+    lines = "open the microwave, then close it", "order a pizza", "", "pick up the mug", "put it in the sink"
+    typed = "\r\n".join([*lines, "quit", "slice the bread"])
+    done = disco("run", "--perception", "oracle", "--json", input=typed)
+    chain, refused, *later = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 2 and "order a pizza" in refused["refused"]
+    assert "Plan: open the microwave, close the microwave." in done.stderr
+    assert [it["tasks"][-1]["object_target"] for it in (chain, *later)] == ["Microwave", "Mug", "Mug"]
+    assert all(it["success"] and len(it["actions"]) == it["steps"] for it in (chain, *later))
 
 
 def test_a_task_that_fails_exits_1_with_the_reason():
@@ -106,14 +117,16 @@ def test_bad_input_gets_one_line_and_status_2(arguments, message):
 
 def test_parse_answers_every_line_of_a_file_as_people_save_it(tmp_path):
     file = tmp_path / "my sentences.txt"
-    file.write_bytes("\ufeffPut a mug in the sink\r\n\r\norder a pizza\r\nput a mug in the sink".encode())
+    file.write_bytes(
+        "\ufeffPut a mug in the sink\r\n\r\norder a pizza\r\nfind a mug then open the safe".encode()
+    )
     first, second, third = map(json.loads, disco("parse", "--file", file).stdout.splitlines())
     assert (first["object_target"], first["parent_target"], first["mrecep_target"]) == (
         "Mug",
         "SinkBasin",
         "",
     )
-    assert "refused" in second and third["task_type"] == first["task_type"] == "pick_and_place_simple"
+    assert "refused" in second and [it["task_type"] for it in third["tasks"]] == ["go_to", "open"]
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,10 @@ def start(*arguments):
     )
 
 
-def disco(*arguments):
-    return subprocess.run([*DISCO, *map(str, arguments)], capture_output=True, text=True, check=False)
+def disco(*arguments, **options):
+    return subprocess.run(
+        [*DISCO, *map(str, arguments)], capture_output=True, text=True, check=False, **options
+    )
 
 
 def answer(*arguments):

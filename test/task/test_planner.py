@@ -7,15 +7,17 @@ from disco_core.records import BodyCapabilities
 from disco_core.settings import make_settings
 from disco_core.tasks import Candidate, Code, SubgoalResult, TaskParameters, TaskRequest, TaskType
 from disco_perception.models import Oracle
+from disco_task.interpreter import understand
 from disco_task.language import Reading
-from disco_task.planner import Plan, understand
+from disco_task.memory import Memory
+from disco_task.planner import Plan
 from support.scenes import loop_in, room
 
 BODY = BodyCapabilities("test", 0.25, 1.57, (0.0,), False, 1.5, 0.2)
 
 
 def plan(*parameters, preset="best", body=BODY, perception=Oracle.capabilities):
-    return Plan(Reading(TaskParameters(*parameters)), body, perception, make_settings(preset))
+    return Plan([Reading(TaskParameters(*parameters))], body, perception, make_settings(preset), Memory())
 
 
 def test_slicing_comes_first():
@@ -47,7 +49,7 @@ def test_a_cup_is_the_mug_in_a_room_that_has_only_a_mug(mug):
     rivals = {"object_target": (Candidate("Cup", 1 - mug), Candidate("Mug", mug))}
     reading = Reading(TaskParameters(TaskType.PLACE, "Cup", "Bed"), 0.6, rivals)
     result = loop_in(room(furniture, [{"class": "Mug", "on": "Desk"}])).do_task(reading)
-    assert result.claimed and result.parameters.object_target == "Mug"
+    assert result.claimed and result.tasks[0].object_target == "Mug"
 
 
 def test_what_the_robot_cannot_do_is_refused():
@@ -68,4 +70,4 @@ def test_what_the_robot_cannot_do_is_refused():
 )
 def test_given_parameters_are_checked(given, message):
     with pytest.raises(BadInput, match=message):
-        understand(TaskRequest(parameters=TaskParameters(*given)), read=None)
+        understand(TaskRequest(parameters=TaskParameters(*given)), interpreter=None)

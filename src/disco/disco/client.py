@@ -1,7 +1,7 @@
 """Gives tasks to a running graph from Python."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import rclpy
@@ -89,12 +89,11 @@ class Client:
             self._goal.cancel_goal_async()
             self._goal = None
 
-    def verdict(self, goal: TaskParameters | None) -> Verdict:
-        """The simulator's. An ALFRED episode ignores `goal` for its own."""
+    def verdict(self, tasks: Sequence[TaskParameters]) -> Verdict:
+        """The simulator's, on the latest task or chain. An ALFRED episode ignores `tasks` for its own."""
         self.wait(self._judge.service_is_ready, "the bridge's judge", _ANSWER)
-        response = self._answer(
-            self._judge.call_async(Judge.Request(goal=acting.parameters_msg(goal))), "the judge"
-        )
+        request = Judge.Request(goals=list(map(acting.parameters_msg, tasks)))
+        response = self._answer(self._judge.call_async(request), "the judge")
         if response.error_msg:
             raise GraphError(response.error_msg)
         return acting.verdict_of(response)

@@ -87,7 +87,7 @@ def _to_stance(
 def _back_to(robot: Robot, target: Instance, tried: list[State]) -> Behaviour[bool]:
     """Things once acted on can be hard to recognise, so the robot returns to where it saw them then."""
     anchor = target.anchor
-    is_disguised = target is robot.instances.opened or target.is_portable or tried
+    is_disguised = target.is_open or target.is_portable or tried
     if not (anchor and anchor.sightings and anchor.state not in tried):
         return False
     if not (is_disguised and robot.instances.is_fallible):

@@ -1,20 +1,23 @@
-"""Opening and closing. One container is open at a time, and none is left open."""
+"""Opening and closing. One container is open at a time, and none is left open, except on request."""
 
 import numpy as np
 
-from disco_control.approach import attempt
+from disco_control.approach import approach, attempt
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_core.commands import Touch
+from disco_core.vocabulary import Affordance
 
 _OPENING_SHOWS = 0.12  # of a container's pixels, which change if it is opened from the front
 
 
 def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = False) -> Behaviour[bool]:
     """`in_place` is for one that was opened from this very stance a moment ago."""
-    if robot.instances.opened is container:
+    if container.is_open:
         return True
     yield from close_up(robot)
+    if container.is_on:
+        yield from attempt(robot, Touch.TOGGLE_OFF, container)
     while (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place)):
         if in_place or container.blind_headings or robot.changed_share > _OPENING_SHOWS:
             return True
@@ -31,6 +34,22 @@ def close_up(robot: Robot) -> Behaviour[bool]:
     robot.instances.shut()  # even if it stuck, so that it is not tried for ever
     robot.terrain.door_closed()
     return closed
+
+
+def leave_open(robot: Robot, container: Instance) -> Behaviour[bool]:
+    if is_open := (yield from open_up(robot, container)):
+        robot.instances.opened = None
+    return is_open
+
+
+def close(robot: Robot, container: Instance) -> Behaviour[bool]:
+    """Whoever opened it. One that shows that it can be opened is shut already."""
+    if container is not robot.instances.opened:
+        yield from close_up(robot)
+        if not container.is_open and Affordance.OPEN in container.affordances:
+            return (yield from approach(robot, container, None, []))
+        robot.instances.opened = container
+    return (yield from close_up(robot))
 
 
 def look_inside(robot: Robot, container: Instance) -> Behaviour[None]:

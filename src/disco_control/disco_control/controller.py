@@ -7,6 +7,7 @@ import numpy as np
 from disco_control.approach import travel
 from disco_control.containers import close_up
 from disco_control.fine.policy import Policy
+from disco_control.instance import Instance
 from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
 from disco_control.search import look_around
@@ -72,8 +73,18 @@ class Controller:
             )
         return ""
 
+    def _already_held(self, subgoal: Subgoal) -> Instance | None:
+        carried = self.robot.carried
+        is_wanted = any(candidate.label == self.robot.held for candidate in subgoal.candidates)
+        is_allowed = carried and carried.id not in subgoal.avoid_instances
+        return carried if subgoal.verb == Verb.PICK_UP and is_wanted and is_allowed else None
+
     def _pursue(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
         robot = self.robot
+        if subgoal.begins_task:
+            robot.failures = 0
+        if carried := self._already_held(subgoal):
+            return SubgoalResult(Code.NONE, instance=carried.id, label=robot.held)
         if refusal := self._refusal(subgoal):
             return SubgoalResult(Code.REFUSED, refusal)
         if not self._has_looked_around:

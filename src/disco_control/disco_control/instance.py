@@ -69,6 +69,7 @@ class Instance:
     was_handled: bool = False  # it has been looked at in the hand
     blind_headings: set[int] = field(default_factory=set)  # from which opening it showed nothing
     put_after: int = 0  # the highest id when it was put down
+    is_on: bool = False  # we switched it on
     was_searched: bool = False
     was_inspected: bool = False  # from where it could be acted on
     _votes: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # classes and affordances
@@ -88,6 +89,10 @@ class Instance:
     @property
     def is_open(self) -> bool:
         return self.open_extent is not None
+
+    @property
+    def is_shut_away(self) -> bool:
+        return self.inside is not None and not self.inside.is_open
 
     @property
     def is_surface(self) -> bool:

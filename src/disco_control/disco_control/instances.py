@@ -41,7 +41,7 @@ class Instances:
     def __init__(self) -> None:
         self.all: list[Instance] = []
         self.in_view: dict[Instance, Sighting] = {}
-        self.opened: Instance | None = None
+        self.opened: Instance | None = None  # what is to be closed again, unlike one opened on request
         self.is_fallible = False  # whether perception has ever been less than sure
         self._count = 0
 
@@ -71,7 +71,7 @@ class Instances:
             False,
         )
         instance.put_after = self._count
-        instance.inside = receptacle if receptacle is self.opened else receptacle.inside
+        instance.inside = receptacle if receptacle.is_open else receptacle.inside
         self.all.append(instance)
 
     def shut(self) -> None:
@@ -104,7 +104,7 @@ class Instances:
         if before_put and self.is_fallible:
             self._locate_load(before_put, observation)
         sightings = sightings_in(observation)
-        known = [it for it in self.all if it.inside in (None, self.opened) or not it.is_located]
+        known = [it for it in self.all if not (it.is_shut_away and it.is_located)]
         boxes = np.array([it.bounds if it.open_extent is None else it.open_extent for it in known])
         boxes = boxes.reshape(-1, 2, 3)
         self.in_view = self._match(known, boxes, sightings, observation)
@@ -201,9 +201,13 @@ class Instances:
     def _new(self, sighting: Sighting) -> Instance:
         detection, box = sighting.detection, sighting.box
         instance = Instance(0, detection.label, sighting.points, box, detection.affordances, box)
-        if self.opened and self.opened.open_extent is not None and instance.is_portable:
-            low, high = self.opened.open_extent
-            if (low < instance.centre).all() and (instance.centre < high).all():
-                instance.inside = self.opened
+        for container in self.all if instance.is_portable else ():
+            extent = container.open_extent
+            if (
+                extent is not None
+                and (extent[0] < instance.centre).all()
+                and (instance.centre < extent[1]).all()
+            ):
+                instance.inside = container
         self._add(instance)
         return instance

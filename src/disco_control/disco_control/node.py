@@ -5,6 +5,7 @@ from typing import Any
 from disco_interfaces.action import Act, ExecuteSubgoal
 from rclpy.action import ActionClient
 from rclpy.node import Node
+from std_srvs.srv import Empty
 
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_file, policy_for
@@ -33,6 +34,7 @@ class ControlNode(Node):
         )
         self._waiter = Waiter(self)
         self._act = ActionClient(self, Act, "act")
+        self._begin_task = self.create_client(Empty, "begin_task")  # a bridge need not offer it
         self._observed = 0  # the stamp of the last observation
         when_capable(self, self._start)
 
@@ -68,6 +70,8 @@ class ControlNode(Node):
         controller = self.controller
         controller.start(acting.subgoal_of(handle.request))
         await self._observation(1)
+        if handle.request.begins_task and self._begin_task.service_is_ready():
+            await self._waiter.result(self._begin_task.call_async(Empty.Request()), "begin_task")
         while not isinstance(command := controller.next(), SubgoalResult):
             if handle.is_cancel_requested:
                 return controller.interrupt(Code.CANCELED, "it was canceled")

@@ -123,8 +123,8 @@ class Pursuit:
             if robot.settings.targets == "map":
                 return doubt
             gap = np.abs(np.clip(robot.position, *instance.box[:, :2]) - robot.position).sum()
-            shut_away = instance.inside not in (None, robot.instances.opened)
             uncertainty = 1 - sum(map(instance.certainty, labels))
-            return float(gap / CELL + _DOUBT_COST * doubt + _UNCERTAINTY_COST * uncertainty + 6 * shut_away)
+            steps = gap / CELL + _DOUBT_COST * doubt + _UNCERTAINTY_COST * uncertainty
+            return float(steps + 6 * instance.is_shut_away)
 
         return min(self._allowed(labels, allowed_tries, least), key=cost, default=None)

@@ -53,7 +53,7 @@ class Robot:
         self.coverage = Coverage()
         self.carried: Instance | None = None
         self.phase = ""
-        self.failures = 0
+        self.failures = 0  # in the current task
         self.changed_share = 0.0  # of the last target's pixels, by the interaction
         self.will_do: Callable[[Instance], bool] = lambda _: True  # false of a target that proves wrong
         self.is_first_attempt = False  # of the interaction under way, after a final approach
@@ -184,6 +184,8 @@ class Robot:
             case Touch.PUT if self.carried:
                 self.instances.put_down(self.carried, target)
                 self.carried.anchor, self.carried = replace(anchor, sightings={}), None
+            case Touch.TOGGLE_ON | Touch.TOGGLE_OFF:
+                target.is_on = verb == Touch.TOGGLE_ON
             case Touch.CLOSE:
                 self.instances.shut()
             case Touch.OPEN:

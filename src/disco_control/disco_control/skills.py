@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from disco_control.approach import approach, attempt, is_at_hand
-from disco_control.containers import close_up, open_up
+from disco_control.containers import close, leave_open, open_up
 from disco_control.coverage import DOWNWARD, LEVEL
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
@@ -66,8 +66,16 @@ def _put(robot: Robot, target: Instance) -> Behaviour[bool]:
 
 
 def _toggle_on(robot: Robot, target: Instance) -> Behaviour[bool]:
+    if target.is_on:
+        return (yield from _go_to(robot, target))
+    if target.is_open:
+        yield from close(robot, target)
     # One try: the likeliest cause of a failure is that this lamp is on already.
     return (yield from attempt(robot, Touch.TOGGLE_ON, target, tries=1))
+
+
+def _toggle_off(robot: Robot, target: Instance) -> Behaviour[bool]:
+    return (yield from attempt(robot, Touch.TOGGLE_OFF, target, tries=1 + target.is_on))
 
 
 def _shut_inside(robot: Robot, appliance: Instance, run: bool) -> Behaviour[bool]:
@@ -79,7 +87,7 @@ def _shut_inside(robot: Robot, appliance: Instance, run: bool) -> Behaviour[bool
         and (yield from attempt(robot, Touch.PUT, appliance, tries=1))
     ):
         return False
-    treated = yield from close_up(robot)
+    treated = yield from close(robot, appliance)
     if run and treated:
         treated = yield from attempt(robot, Touch.TOGGLE_ON, appliance)
         if treated:
@@ -107,6 +115,8 @@ def _clean(robot: Robot, basin: Instance) -> Behaviour[bool]:
         yield from approach(robot, basin, Touch.PUT, [], also=tap)
     if not (yield from attempt(robot, Touch.PUT, basin, tries=1)):
         return False
+    if tap.is_on:
+        yield from attempt(robot, Touch.TOGGLE_OFF, tap)
     rinsed = yield from attempt(robot, Touch.TOGGLE_ON, tap, also=basin)
     if rinsed:
         yield from attempt(robot, Touch.TOGGLE_OFF, tap)
@@ -119,7 +129,10 @@ SKILLS: dict[Verb, tuple[Affordance | None, bool | None, Callable[[Robot, Instan
     Verb.PICK_UP: (Affordance.PICK_UP, False, _pick_up),
     Verb.PUT: (Affordance.PUT, True, _put),
     Verb.SLICE: (Affordance.SLICE, True, _slice),
+    Verb.OPEN: (Affordance.OPEN, None, leave_open),
+    Verb.CLOSE: (None, None, close),
     Verb.TOGGLE_ON: (Affordance.TOGGLE, None, _toggle_on),
+    Verb.TOGGLE_OFF: (Affordance.TOGGLE, None, _toggle_off),
     Verb.HEAT: (Affordance.HEAT, True, lambda robot, target: _shut_inside(robot, target, run=True)),
     Verb.COOL: (Affordance.COOL, True, lambda robot, target: _shut_inside(robot, target, run=False)),
     Verb.CLEAN: (Affordance.CLEAN, True, _clean),

@@ -16,26 +16,38 @@ class TaskType(StrEnum):
     STACK = "pick_and_place_with_movable_recep"
 
 
-@dataclass(frozen=True)
-class TaskParameters:
-    """ALFRED's five parameters, in its spellings; a class that the task does not use is empty."""
-
-    task_type: TaskType
-    object_target: str
-    parent_target: str = ""
-    mrecep_target: str = ""
-    object_sliced: bool = False
-
-
 class Verb(StrEnum):
     GO_TO = "go_to"
     PICK_UP = "pick_up"
     PUT = "put"
     SLICE = "slice"
+    OPEN = "open"
+    CLOSE = "close"
     TOGGLE_ON = "toggle_on"
+    TOGGLE_OFF = "toggle_off"
     HEAT = "heat"
     COOL = "cool"
     CLEAN = "clean"
+
+
+# The tasks that treat their object on its way: by which verb, and in what.
+TREATMENTS: dict[str, tuple[Verb, str]] = {
+    TaskType.HEAT: (Verb.HEAT, "Microwave"),
+    TaskType.COOL: (Verb.COOL, "Fridge"),
+    TaskType.CLEAN: (Verb.CLEAN, "SinkBasin"),
+}
+TASK_TYPES: dict[str, TaskType | Verb] = {kind.value: kind for kind in (*TaskType, *Verb)}
+
+
+@dataclass(frozen=True)
+class TaskParameters:
+    """ALFRED's five parameters, in its spellings; a class that the task does not use is empty."""
+
+    task_type: TaskType | Verb  # a verb for a single command
+    object_target: str
+    parent_target: str = ""
+    mrecep_target: str = ""
+    object_sliced: bool = False
 
 
 class Code(IntEnum):
@@ -65,6 +77,7 @@ class Subgoal:
     use_instances: tuple[int, ...] = ()
     avoid_instances: tuple[int, ...] = ()
     needed_later: tuple[str, ...] = ()
+    begins_task: bool = False  # steps and failures are counted anew
 
 
 @dataclass(frozen=True)
@@ -97,7 +110,7 @@ class TaskProgress:
 class TaskResult:
     code: Code
     message: str = ""
-    parameters: TaskParameters | None = None
+    tasks: tuple[TaskParameters, ...] = ()  # as finally understood; several for a chain
     subgoals: tuple[str, ...] = ()
     steps: int = 0
 

@@ -15,6 +15,7 @@ from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.simulator import Simulator
 from disco_task.language import Reading
+from disco_task.memory import Memory
 from disco_task.planner import Plan
 
 
@@ -38,17 +39,20 @@ class Loop:
         self.mapper = Mapper(self.perception, body.capabilities.radius, settings)
         policy = policy_for(settings, policy_file, body.capabilities.body)
         self.controller = Controller(body.capabilities, self.perception, settings, seed, policy)
+        self.memory = Memory()
         self.first_attempts: list[bool] = []  # whether each reached a thing of the class that was meant
         self._sense()
 
-    def do_task(self, reading: Reading) -> TaskResult:
-        plan = Plan(reading, self.body.capabilities, self.perception, self.settings)
+    def do_task(self, *chain: Reading) -> TaskResult:
+        plan = Plan(chain, self.body.capabilities, self.perception, self.settings, self.memory)
         while isinstance(step := plan.next(), Subgoal):
             plan.report(self.do_subgoal(step))
         return step
 
     def do_subgoal(self, subgoal: Subgoal) -> SubgoalResult:
         self.controller.start(subgoal)
+        if subgoal.begins_task:
+            self.body.referee.count_anew()
         while not isinstance(command := self.controller.next(), SubgoalResult):
             acted = self.body.act(command)
             if not acted.attempted:
@@ -59,6 +63,7 @@ class Loop:
         return command
 
     def _sense(self) -> None:
+        self.memory.held = self.body.frame.body.held
         truth = truth_for(self.perception, self.body.simulator)
         percept, points = self.perceiver.perceive(self.body.frame, truth)
         window = self.mapper.update(points)

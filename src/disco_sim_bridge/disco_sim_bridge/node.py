@@ -6,6 +6,7 @@ from disco_interfaces.action import Act
 from disco_interfaces.srv import Judge
 from rclpy.action import ActionServer
 from rclpy.node import Node
+from std_srvs.srv import Empty
 
 from disco_core.commands import ActCode, ActResult
 from disco_core.errors import BadInput, SimulatorDied
@@ -14,6 +15,7 @@ from disco_core.ros.runtime import parameter, spin
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
+from disco_sim_bridge.moment import Moment
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.world import open_world
 
@@ -46,9 +48,12 @@ class BridgeNode(Node):
         topics.BODY_CAPABILITIES.publisher(self).publish(
             sensing.body_capabilities_msg(self.body.capabilities)
         )
+        self._moments: list[Moment] = []  # of the current task in a home, for judging a chain
         self._publish()
         self._server = ActionServer(self, Act, "act", self._act, result_timeout=_RESULT_LIFE)
         self.create_service(Judge, "judge", self._judge)
+        if not self.world.trajectory:
+            self.create_service(Empty, "begin_task", self._begin_task)
 
     def _next_stamp(self) -> int:
         self._last_stamp = max(self._last_stamp + 1, self.get_clock().now().nanoseconds)
@@ -65,6 +70,13 @@ class BridgeNode(Node):
         for publisher, message in zip(self._frame + self._oracle, messages, strict=True):
             publisher.publish(message)
         self._odometry.publish(sensing.odometry_msg(frame))
+        if not self.world.trajectory:
+            self._moments.append(self.body.referee.now())
+
+    def _begin_task(self, _: Empty.Request, response: Empty.Response) -> Empty.Response:
+        self.body.referee.count_anew()
+        del self._moments[:-1]
+        return response
 
     def _act(self, handle: Any) -> Act.Result:
         try:
@@ -81,14 +93,12 @@ class BridgeNode(Node):
     def _judge(self, request: Judge.Request, _: Judge.Response) -> Judge.Response:
         try:
             if self.world.trajectory:
-                goal = Goal.of(self.world.trajectory)
-            elif parameters := acting.parameters_of(request.goal):
-                goal = Goal(parameters)
-            else:
+                goals = [Goal.of(self.world.trajectory)]
+            elif not (goals := list(map(Goal, acting.tasks_of(request.goals)))):
                 raise BadInput("a home has no goal of its own; give the task's parameters")
         except BadInput as error:
             return Judge.Response(error_msg=str(error))
-        return acting.verdict_msg(self.body.referee.verdict(goal))
+        return acting.verdict_msg(self.body.referee.verdict(*goals, earlier=self._moments))
 
 
 def main() -> None:

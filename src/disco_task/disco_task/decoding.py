@@ -26,7 +26,7 @@ SLOTS = ("object_target", "parent_target", "mrecep_target")
 _CAN_BE_SLICED = np.isin(OBJECTS, SLICEABLE)[:, None]
 
 
-def _pairs(task_type: TaskType) -> list[tuple[str, str]]:
+def _pairs(task_type: str) -> list[tuple[str, str]]:
     """The slots that constrain each other."""
     if task_type == TaskType.STACK:
         return [("object_target", "mrecep_target"), ("parent_target", "mrecep_target")]

@@ -10,12 +10,14 @@ from rclpy.task import Future
 
 from disco_core.errors import BadInput
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
-from disco_core.ros import acting
+from disco_core.ros import acting, topics
 from disco_core.ros.runtime import parameter, settings_of, spin
 from disco_core.ros.waiting import OneAtATime, Silence, Waiter, when_capable
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
+from disco_task.interpreter import Interpreter, understand
+from disco_task.memory import Memory
 from disco_task.parser import Parser
-from disco_task.planner import Plan, understand
+from disco_task.planner import Plan
 
 _CONTROL = "execute_subgoal"
 
@@ -25,10 +27,14 @@ class TaskNode(Node):
         super().__init__("task", **options)
         self.settings = settings_of(self)
         weights = parameter(self, "parser", "", "a file from `disco train parser`; empty for the shipped one")
-        self.parser = Parser.load(weights)
+        self.interpreter, self.memory = Interpreter(Parser.load(weights)), Memory()
+        topics.BODY_STATE.subscribe(self, self._note_hand)
         self._waiter = Waiter(self)
         self._control = ActionClient(self, ExecuteSubgoal, _CONTROL)
         when_capable(self, self._start)
+
+    def _note_hand(self, state: Any) -> None:
+        self.memory.held = state.held
 
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
         self.body, self.perception = body, perception
@@ -37,8 +43,9 @@ class TaskNode(Node):
 
     async def _execute(self, handle: Any) -> ExecuteTask.Result:
         try:
-            reading = understand(acting.request_of(handle.request), self.parser.read)
-            plan = Plan(reading, self.body, self.perception, self.settings)
+            request = acting.request_of(handle.request)
+            chain = understand(request, lambda: self.interpreter, self.memory.antecedents)
+            plan = Plan(chain, self.body, self.perception, self.settings, self.memory)
         except BadInput as error:
             return acting.task_result_msg(TaskResult(Code.REFUSED, str(error)))
         while isinstance(step := plan.next(), Subgoal):

@@ -14,7 +14,6 @@ from disco_core.geometry import Array
 from disco_core.weights import load_weights
 from disco_task.decoding import HEADS, decode, known_pairs
 from disco_task.language import SHIPPED_PARSER, Reading
-from disco_task.wording import as_worded
 
 MAX_TOKENS = 256
 BATCH = 64
@@ -80,19 +79,23 @@ class Parser:
         network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
         return Parser(network, {name: tensors[name] for name in known_pairs([])})
 
-    def read(self, sentence: str, steps: Sequence[str] = (), best_guess: bool = False) -> Reading:
-        return self.read_all([as_text(sentence, steps)], best_guess)[0]
+    def read(self, sentence: str, steps: Sequence[str] = ()) -> Reading:
+        return self.read_all([as_text(sentence, steps)])[0]
+
+    def read_all(self, texts: Sequence[str]) -> list[Reading]:
+        """Its best guesses: it fills in what ALFRED's tasks usually have, though the words leave it out."""
+        readings = {text: decode(heads, self.known) for text, heads in self.beliefs(texts).items()}
+        return [readings[text] for text in texts]
 
     @torch.inference_mode()
-    def read_all(self, texts: Sequence[str], best_guess: bool = False) -> list[Reading]:
-        """`best_guess` lets it fill in what ALFRED's tasks usually have, though the words leave it out."""
+    def beliefs(self, texts: Sequence[str]) -> dict[str, dict[str, Array]]:
+        """For each text, each head's probabilities."""
         self.network.eval()
-        readings = {}
+        beliefs = {}
         by_length = sorted(set(texts), key=lambda text: (len(text), text))  # batches need little padding
         for start in range(0, len(by_length), BATCH):
             batch = by_length[start : start + BATCH]
-            beliefs = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
-            for text, *rows in zip(batch, *beliefs, strict=True):
-                heads = dict(zip(HEADS, rows, strict=True))
-                readings[text] = decode(heads if best_guess else as_worded(text, heads), self.known)
-        return [readings[text] for text in texts]
+            heads = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
+            for text, *rows in zip(batch, *heads, strict=True):
+                beliefs[text] = dict(zip(HEADS, rows, strict=True))
+        return beliefs

@@ -2,15 +2,10 @@
 
 from dataclasses import dataclass
 
-from disco_core.tasks import TaskParameters, TaskType, Verb
+from disco_core.tasks import TREATMENTS, TaskParameters, TaskType, Verb
 from disco_core.vocabulary import KNIVES, LAMPS, SLICED
 
-_TREATMENTS = {
-    TaskType.HEAT: (Verb.HEAT, "Microwave"),
-    TaskType.COOL: (Verb.COOL, "Fridge"),
-    TaskType.CLEAN: (Verb.CLEAN, "SinkBasin"),
-}
-_KNIFE_RESTS = ("CounterTop", "DiningTable", "SideTable", "CoffeeTable", "Desk", "Shelf")
+_APPLIANCES = dict(TREATMENTS.values())
 
 
 @dataclass(frozen=True)
@@ -26,32 +21,42 @@ class Step:
     avoid: str = ""
 
 
+PUT_DOWN = Step(Verb.PUT, classes=("CounterTop", "DiningTable", "SideTable", "CoffeeTable", "Desk", "Shelf"))
+SLICING = (Step(Verb.PICK_UP, classes=KNIVES), Step(Verb.SLICE, "object_target"), PUT_DOWN)
+
+
+def _command_steps(verb: Verb, fetch: Step) -> list[Step]:
+    if verb in _APPLIANCES:
+        return [fetch, Step(verb, classes=(_APPLIANCES[verb],))]
+    if verb == Verb.SLICE:
+        return list(SLICING)
+    return [fetch, PUT_DOWN] if verb == Verb.PUT else [Step(verb, fetch.parameter, suffix=fetch.suffix)]
+
+
 def steps_for(task: TaskParameters, locate_second: bool) -> list[Step]:
-    """`locate_second` adds the paper's visit to the second object, made while the first is in the hand."""
+    """Those after any `SLICING` that its object needs.
+
+    `locate_second` adds the paper's visit to the second object, made while the first is in the hand.
+    """
     suffix = SLICED * task.object_sliced
-    steps = []
-    if task.object_sliced:
-        steps += [
-            Step(Verb.PICK_UP, classes=KNIVES),
-            Step(Verb.SLICE, "object_target"),
-            Step(Verb.PUT, classes=_KNIFE_RESTS),
-        ]
-    steps.append(Step(Verb.PICK_UP, "object_target", suffix=suffix, keep_as="first"))
+    fetch = Step(Verb.PICK_UP, "object_target", suffix=suffix, keep_as="first")
+    deliver = Step(Verb.PUT, "parent_target", keep_as="destination")
     match task.task_type:
+        case Verb() as verb:
+            return _command_steps(verb, fetch)
+        case TaskType.PLACE:
+            return [fetch, deliver]
         case TaskType.EXAMINE:
-            return [*steps, Step(Verb.TOGGLE_ON, classes=LAMPS)]
+            return [fetch, Step(Verb.TOGGLE_ON, classes=LAMPS)]
         case TaskType.PLACE_TWO:
             return [
-                *steps,
+                fetch,
                 *[Step(Verb.GO_TO, "object_target", suffix=suffix, avoid="first")] * locate_second,
-                Step(Verb.PUT, "parent_target", keep_as="destination"),
+                deliver,
                 Step(Verb.PICK_UP, "object_target", suffix=suffix, avoid="first"),
                 Step(Verb.PUT, "parent_target", use="destination"),
             ]
         case TaskType.STACK:
-            steps.append(Step(Verb.PUT, "mrecep_target", keep_as="carrier"))
-            steps.append(Step(Verb.PICK_UP, "mrecep_target", use="carrier"))
-        case treatment if treatment in _TREATMENTS:
-            verb, appliance = _TREATMENTS[treatment]
-            steps.append(Step(verb, classes=(appliance,)))
-    return [*steps, Step(Verb.PUT, "parent_target")]
+            load = Step(Verb.PUT, "mrecep_target", keep_as="carrier")
+            return [fetch, load, Step(Verb.PICK_UP, "mrecep_target", use="carrier"), deliver]
+    return [*_command_steps(TREATMENTS[task.task_type][0], fetch), deliver]

@@ -5,119 +5,143 @@ Many of ALFRED's sentences leave part of their task out, so a model that learns 
 """
 
 import re
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from disco_core.geometry import Array
-from disco_core.tasks import TaskType
-from disco_core.vocabulary import PARENTS, in_words
-from disco_task.language import OBJECTS
+from disco_core.tasks import TREATMENTS, Candidate, TaskParameters, TaskType, Verb
+from disco_core.vocabulary import CARRIERS, KNIVES, LAMPS, PARENTS
+from disco_task.clauses import Clause
+from disco_task.decoding import HEADS
+from disco_task.language import OBJECTS, Reading, objects_of
+from disco_task.names import in_own_names, mentions, with_alike
+from disco_task.verbs import Deed, OtherDeed
 
-# Everyday names besides the class's own.
-NAMES = {
-    "AlarmClock": ("clock",),
-    "BaseballBat": ("bat",),
-    "BasketBall": ("basketball", "ball"),
-    "BathtubBasin": ("bathtub", "tub", "bath"),
-    "CellPhone": ("phone", "mobile", "smartphone"),
-    "Cloth": ("rag",),
-    "CoffeeMachine": ("coffee maker",),
-    "CounterTop": ("counter", "countertop", "worktop"),
-    "Cabinet": ("cupboard",),
-    "DishSponge": ("sponge",),
-    "Dresser": ("chest of drawers",),
-    "Fridge": ("refrigerator",),
-    "GarbageCan": ("bin", "trash", "trash can", "rubbish bin", "wastebasket", "dustbin"),
-    "Glassbottle": ("glass bottle",),
-    "HandTowel": ("towel",),
-    "KeyChain": ("keys", "key ring"),
-    "Laptop": ("computer",),
-    "Pan": ("frying pan", "skillet"),
-    "Pillow": ("cushion",),
-    "RemoteControl": ("remote",),
-    "SideTable": ("nightstand", "end table", "bedside table"),
-    "SinkBasin": ("sink",),
-    "SoapBar": ("bar of soap",),
-    "Sofa": ("couch", "settee"),
-    "StoveBurner": ("stove", "hob"),
-    "ToiletPaperHanger": ("toilet paper holder",),
-}
-
-# A task is of a type only if some word says so. These are stems, to allow for typos.
+# A task is of a type only if some word says so. These are stems, to allow for the typos that tidying leaves.
 _CUES = {
     TaskType.PLACE: r"\b(in|on|to|at|put|pla?c|mov|throw|toss|stor|drop|set|leav)",
-    TaskType.EXAMINE: r"lamp|li?gh?t|\blit|look|exam|insp|\bread|view|see|obs|check|stud|turn|illum|hold",
-    TaskType.HEAT: r"heat|haet|warm|\bhot|cook|mi\w*wav|micro|boil|toast(?!er)|bake|nuk|roast|fried|steam",
-    TaskType.COOL: r"cool|\bcold|chil|fri?d?g|refi?r|froz|freez|frost|\bic(e|y)",
-    TaskType.CLEAN: r"cle?an|cela?n|wa(sh|hs)|r[ie]n[sc]|wet|water\b|damp|fill|soak|moist|scrub|sink|tap\b",
-    TaskType.PLACE_TWO: r"two|2|both|pair|couple|other|second|more|\b(tow|all|and|with)\b|[^s\W]'?s\b",
-    TaskType.STACK: r"contain|hold|carr|full|fill|,|\b(with|w|and|of|then|it|has)\b"
-    r"|\b(in|on)\w* .*\b(in|on|to|bowl|box|cup|mug|pan|plate|pot)",
+    TaskType.EXAMINE: r"lamp|\bli?gh?t|\blit\b|exam|insp|illum",
+    TaskType.HEAT: r"heat|warm|\bhot|cook|mi\w*wav|micro|boil|toast(?!er)|bake|nuk|roast|fried|steam",
+    TaskType.COOL: r"cool|\bcold|chil|refi?r|froz|freez|frost|\bic(e|y)",
+    TaskType.CLEAN: r"cle?an|wash|r[ie]n[sc]|wet|water\b|damp|fill|soak|moist|scrub|faucet",
+    TaskType.PLACE_TWO: r"two|both|pair|couple|\b(tow|them)\b|[^isu\W]s\b|\b(and|with) (\w+ ){0,3}(an)?other"
+    r"|\bone\b.*\b(one|other|another|second)\b|\b(empty|full)\b.* (and|with) an? ",
 }
+_SLICING = r"slic|cut|piece|chop|dice|carv|hal[fv]|section|wedge|chunk|part"
+_TO_THE_LAMP = r"(?<!next )\b(to|under) (the|an?) (\w+ )?(lamp|light)|\bturn"
 _UNSAID = 1e-6
-_MENTIONED = 30.0  # the odds in favour of a class that the sentence names
-# "... THING in the PLACE", with no other place in it: the two names leave no doubt.
-_PLAIN = re.compile(
-    r"((?:(?!\b(?:in|on|to|from|into|onto|inside|by|near|under|beside|behind)\b).)*) "
-    r"(?:in|on|into|onto|inside) (?:the|an?|my) (\w+(?: \w+){0,2}?)(?:,? please)?\W*"
-)
-# People use these names for each other.
-_ALIKE = [
-    {"Cup", "Mug"},
-    {"Pan", "Pot", "Kettle"},
-    {"Knife", "ButterKnife"},
-    {"Pen", "Pencil"},
-    {"Spoon", "Ladle"},
-    {"Cloth", "HandTowel"},
-    {"Box", "TissueBox"},
-]
+_NAMED = 30.0  # the odds for the very class that is named, against one that people confuse with it
+_APPLIANCES = {appliance for _, appliance in TREATMENTS.values()}
+_SURFACES = {
+    "Cabinet",
+    "Cart",
+    "CoffeeTable",
+    "CounterTop",
+    "Desk",
+    "DiningTable",
+    "Dresser",
+    "Shelf",
+    "SideTable",
+}
 
 
-def names_of(label: str) -> tuple[str, ...]:
-    return in_words(label), *NAMES.get(label, ())
+def places_in(clauses: Sequence[Clause]) -> set[str]:
+    """The classes that the last destination may be."""
+    for clause in reversed(clauses):
+        if places := {label for phrase in clause.destinations for label in phrase.labels if label in PARENTS}:
+            return places
+    return set()
 
 
-@cache
-def _pattern(label: str) -> re.Pattern[str]:
-    return re.compile(rf"\b({'|'.join(names_of(label))})(e?s)?\b", re.IGNORECASE)
+def _possible_places(clauses: Sequence[Clause]) -> set[str]:
+    """The shelf is a shelf, but ALFRED's "black shelf" is a side table. Next to the bed is not on it."""
+    phrases = clauses[-1].phrases
+    if places := places_in(clauses):
+        is_plain = len(phrases) == 1 and (head := phrases[0].head) and head.start <= len("the ")
+        return places if is_plain or not places & _SURFACES else places | _SURFACES
+    beside = {label for phrase in phrases if phrase.is_landmark for label in phrase.labels}
+    return set(PARENTS) - (beside - {"CoffeeMachine"})  # a mug goes under its spout
 
 
-def _names_in(phrase: str, labels: tuple[str, ...]) -> set[str]:
-    """The classes whose longest name ends the phrase: a tissue box, and not a box."""
-    starts = {
-        label: match.start()
-        for label in labels
-        for match in _pattern(label).finditer(phrase)
-        if match.end() == len(phrase)
-    }
-    return {label for label, start in starts.items() if start == min(starts.values())}
+def _cue_words(clause: Clause) -> str:
+    """Naming the fridge, the microwave or the sink as a place asks for no treatment in it."""
+    thing, *phrases = (
+        it._replace(words="the place")
+        if set(it.labels) & _APPLIANCES and clause.deed != Verb.TOGGLE_ON
+        else it
+        for it in (clause.thing, *clause.phrases)
+    )
+    return in_own_names(f"{clause.join} {replace(clause, thing=thing, phrases=tuple(phrases)).text}")
 
 
-def _odds(labels: tuple[str, ...], mentioned: set[str], certain: set[str]) -> Array:
-    def with_alike(named: set[str]) -> Array:
-        return np.isin(labels, list(named.union(*(group for group in _ALIKE if group & named))))
-
-    return _MENTIONED ** (
-        with_alike(mentioned) + 1.0 * np.isin(labels, list(certain))
-    ) / _UNSAID ** with_alike(certain)
+def _odds(labels: tuple[str, ...], named: set[str], possible: set[str]) -> Array:
+    return _NAMED ** np.isin(labels, list(named)) * np.where(np.isin(labels, list(possible)), 1, _UNSAID)
 
 
-def as_worded(text: str, beliefs: dict[str, Array]) -> dict[str, Array]:
-    words = text.lower()
-    plain = _PLAIN.fullmatch(words)
-    thing, place = plain.groups() if plain else ("", "")
-    mentioned = {label for label in OBJECTS if _pattern(label).search(words)}
-    objects = _names_in(thing, OBJECTS) if not re.search(_CUES[TaskType.STACK], thing) else set()
-    parents = _odds(PARENTS, set(), _names_in(place, PARENTS))
-    # Naming the fridge, the microwave or the sink as the destination asks for no treatment in it.
-    destination = PARENTS[(beliefs["parent_target"] * parents).argmax()]
-    for match in list(_pattern(destination).finditer(words))[-1:]:
-        words = words[: match.start()] + words[match.end() :]
+def as_worded(clauses: Sequence[Clause], beliefs: dict[str, Array]) -> dict[str, Array]:
+    text = " ".join(map(_cue_words, clauses))
+    portables = [it for it in mentions(text) if set(it.labels) & set(OBJECTS)]
+    things = {label for mention in portables for label in mention.labels}
+    said = {kind: bool(re.search(cue, text)) for kind, cue in _CUES.items()}
+    said[TaskType.STACK] = len({it.name for it in portables}) > 1 and bool(with_alike(things) & set(CARRIERS))
+    if clauses[-1].deed == Verb.PUT and places_in(clauses[-1:]):  # "on the desk, by the lamp"
+        said[TaskType.EXAMINE] = bool(re.search(_TO_THE_LAMP, text))
     weights = {
-        "task_type": np.array([1.0 if re.search(_CUES[kind], words) else _UNSAID for kind in TaskType]),
-        "object_target": _odds(OBJECTS, mentioned, objects),
-        "parent_target": parents,
+        "task_type": np.array([1.0 if said[kind] else _UNSAID for kind in TaskType]),
+        "object_target": _odds(OBJECTS, things, with_alike(things)),
+        "parent_target": _odds(PARENTS, places_in(clauses), _possible_places(clauses)),
+        "mrecep_target": _odds(CARRIERS, things, with_alike(things)),
+        "object_sliced": np.array([1.0, 1.0 if re.search(_SLICING, text) else _UNSAID]),
     }
     weighted = {name: beliefs[name] * weight for name, weight in weights.items()}
     return beliefs | {name: belief / belief.sum() for name, belief in weighted.items()}
+
+
+def opened_up(reading: Reading, clauses: Sequence[Clause]) -> Reading:
+    """Any table will do for "the table", whichever kind ALFRED's rooms favour."""
+    alternatives = dict(reading.alternatives)
+    named = [mention.labels for clause in clauses for mention in mentions(clause.text)]
+    for slot, (best, *_) in reading.alternatives.items():
+        meant = min((labels for labels in named if best.label in labels), key=len, default=())
+        if others := [label for label in meant if label != best.label and label in HEADS[slot]]:
+            labels = [best.label, *others]
+            alternatives[slot] = tuple(Candidate(label, 1 / len(labels)) for label in labels)
+    return replace(reading, alternatives=alternatives)
+
+
+def does_deed(task: TaskParameters, deed: Deed | None) -> bool:
+    """Whether the task does that to anything."""
+    treatment, appliance = TREATMENTS.get(task.task_type, (None, ""))
+    match deed:
+        case Verb.SLICE:
+            return task.object_sliced
+        case Verb.HEAT | Verb.COOL | Verb.CLEAN:
+            return deed == treatment
+        case Verb.OPEN | Verb.CLOSE:
+            return bool({task.parent_target, appliance} & set(objects_of(deed)))
+        case Verb.TOGGLE_ON | Verb.TOGGLE_OFF | OtherDeed.EXAMINE:
+            is_lit = task.task_type == TaskType.EXAMINE and deed != Verb.TOGGLE_OFF
+            return is_lit or (treatment in (Verb.HEAT, Verb.CLEAN) and deed != OtherDeed.EXAMINE)
+    return True
+
+
+def includes(task: TaskParameters, clause: Clause) -> bool:
+    """Whether doing the task does what the clause asks."""
+    _, appliance = TREATMENTS.get(task.task_type, (None, ""))
+    lamps = LAMPS * (task.task_type == TaskType.EXAMINE)
+    knives = set(KNIVES * task.object_sliced)
+    carried = with_alike({task.object_target, task.mrecep_target}) | knives
+    stops = {task.parent_target, task.mrecep_target, appliance, *lamps}
+    thing = set(clause.thing.labels)
+    match clause.deed:
+        case Verb.GO_TO | Verb.OPEN | Verb.CLOSE:
+            fitting = carried | stops
+        case Verb.TOGGLE_ON | Verb.TOGGLE_OFF:
+            fitting = {*lamps, appliance.replace("SinkBasin", "Faucet")}
+        case Verb.PUT | None if places := {label for it in clause.destinations for label in it.labels}:
+            fitting = carried if with_alike(places) & stops else knives
+        case _:
+            fitting = carried
+    return does_deed(task, clause.deed) and bool(thing & fitting)

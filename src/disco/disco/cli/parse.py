@@ -3,13 +3,16 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from disco.cli.common import AsJson, ParserFile
 from disco_core.errors import BadInput
 from disco_core.files import read_text
+
+if TYPE_CHECKING:
+    from disco_task.interpreter import Chain
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -27,7 +30,7 @@ def parse(
 
     Example: disco parse "put a slice of cold tomato on the counter"
     """
-    from disco_task.language import Kind, check_sentences, refusal
+    from disco_task.language import check_sentences
 
     if file and sentence:
         raise BadInput("give a sentence or --file, not both")
@@ -38,25 +41,19 @@ def parse(
     if not sentences:
         raise BadInput(f"{file} holds no sentences; write one on each line")
 
-    from disco_task.parser import Parser, as_text
+    from disco_task.interpreter import Interpreter
+    from disco_task.parser import Parser
 
-    answers: dict[str, dict[str, Any]] = {}
-    for text in sentences:
-        try:
-            check_sentences(text)
-        except BadInput as error:
-            answers[text] = {"refused": str(error)}
-    readable = [text for text in sentences if text not in answers]
-    for text, reading in zip(
-        readable, Parser.load(parser).read_all([as_text(t) for t in readable], best_guess), strict=True
-    ):
-        understood = {**asdict(reading.parameters), "confidence": round(reading.confidence, 3)}
-        answers[text] = (
-            understood
-            if best_guess or reading.kind == Kind.TASK
-            else {"refused": refusal(text, reading.kind)}
-        )
-    for text in sentences:
-        print(json.dumps({"sentence": text, **answers[text]}))
-    if not file and "refused" in answers[sentences[0]]:
-        raise BadInput(answers[sentences[0]]["refused"])
+    interpreter = Interpreter(Parser.load(parser))
+    chains = interpreter.guess_all(sentences) if best_guess else interpreter.read_all(sentences)
+    for text, chain in zip(sentences, chains, strict=True):
+        print(json.dumps({"sentence": text, **_answer(chain)}))
+        if isinstance(chain, BadInput) and not file:
+            raise chain
+
+
+def _answer(chain: "Chain | BadInput") -> dict[str, Any]:
+    if isinstance(chain, BadInput):
+        return {"refused": str(chain)}
+    tasks = [{**asdict(it.parameters), "confidence": round(it.confidence, 3)} for it in chain]
+    return tasks[0] if len(tasks) == 1 else {"tasks": tasks}

@@ -2,10 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,11 +23,8 @@ from disco.cli.common import (
     ThorBinary,
     ThorTimeout,
     Weights,
-    note,
-    show,
 )
 from disco.graph import HELP, Options, loopback_environment, nodes
-from disco_core.errors import BadInput
 
 if TYPE_CHECKING:
     from disco_core.tasks import TaskRequest
@@ -40,7 +35,7 @@ Repeat = Annotated[int, typer.Option(help=HELP["repeat"])]
 
 
 def run(
-    sentence: Sentence = "",
+    sentence: Annotated[str | None, typer.Argument(help=HELP["sentence"], show_default=False)] = None,
     home: Annotated[str, typer.Option(help=HELP["home"])] = Options.home,
     seed: Annotated[int, typer.Option(help=HELP["seed"])] = Options.seed,
     sim: Sim = Options.sim,
@@ -61,21 +56,29 @@ def run(
     policy: PolicyFile = "",
     as_json: AsJson = False,
 ) -> None:
-    """Start the five nodes, carry out one task, and stop them.
+    """Start the five nodes, carry out a task, and stop them.
+
+    With no sentence it takes one task after another in the same home, until "quit" or Ctrl-D.
 
     Example: disco run "put the remote control on the sofa" --home living_room --seed 3
     """
-    options = Options(**{name: value for name, value in locals().items() if name != "as_json"}).checked()
+    given = {name: value for name, value in locals().items() if name not in ("sentence", "as_json")}
+    options = Options(sentence or "", **given).checked()
+    from disco.cli.tasking import carry_out, take_orders
+    from disco.client import Client
     from disco.preflight import preflight
     from disco.supervisor import Supervisor
 
-    request = _request(options)
+    request = _request(options) if episode or sentence is not None else None
     preflight(options)
     # A domain and a namespace of its own keep it apart from any other run.
     os.environ.update(loopback_environment(), ROS_DOMAIN_ID=str(1 + secrets.randbelow(100)))
-    with Supervisor(nodes(options), f"/disco_{secrets.token_hex(4)}") as supervisor:
-        report = _carry_out(request, options, supervisor.namespace, supervisor.check, patience=600)
-    _finish(report, as_json)
+    namespace = f"/disco_{secrets.token_hex(4)}"
+    with Supervisor(nodes(options), namespace) as supervisor, Client(namespace, supervisor.check) as client:
+        status = (
+            carry_out(client, request, as_json, options.language) if request else take_orders(client, as_json)
+        )
+    raise typer.Exit(status)
 
 
 def send(
@@ -96,8 +99,13 @@ def send(
     options = Options(
         sentence, alfred=alfred, episode=episode, repeat=repeat, language=language, parses=parses
     ).checked()
+    from disco.cli.tasking import carry_out
+    from disco.client import Client
+
+    request = _request(options)
     os.environ.update(loopback_environment())
-    _finish(_carry_out(_request(options), options, namespace, lambda: None, wait), as_json)
+    with Client(namespace) as client:
+        raise typer.Exit(carry_out(client, request, as_json, options.language, wait))
 
 
 def _request(options: Options) -> "TaskRequest":
@@ -114,55 +122,3 @@ def _request(options: Options) -> "TaskRequest":
     trajectory = Alfred(Path(options.alfred)).trajectory(options.episode, options.repeat)
     parses = Parses(Path(options.parses)) if options.parses else None
     return request_for(trajectory, options.repeat, options.language, parses)
-
-
-def _carry_out(
-    request: "TaskRequest", options: Options, namespace: str, watch: Callable[[], None], patience: float
-) -> dict[str, Any]:
-    from rich.console import Console
-    from rich.text import Text
-
-    from disco.client import Client
-    from disco_core.tasks import Code, TaskProgress
-
-    console, started = Console(stderr=True), set[int]()
-    with Client(namespace, watch) as client, console.status("starting the nodes") as status:
-        body, perception = client.capabilities(patience)
-        oracles = ["perception"] * (perception.source == "oracle") + ["language"] * (
-            options.language == "oracle"
-        )
-
-        def on_progress(progress: TaskProgress) -> None:
-            if not started:
-                note(f"Task: {request.sentence}")
-                note(f"Simulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}.")
-            number, count = progress.current + 1, len(progress.subgoals)
-            if number not in started:
-                started.add(number)
-                note(f"  [{number}/{count}] {progress.subgoals[progress.current]}")
-            status.update(Text(f"step {progress.steps}: {progress.phase.replace('_', ' ')}"))
-
-        result = client.do(request, on_progress, patience)
-        if result.code == Code.REFUSED and not result.steps:
-            raise BadInput(result.message)
-        verdict = client.verdict(result.parameters)
-    unmet = f"only {verdict.conditions_met} of the goal's {verdict.conditions} conditions are met"
-    return {
-        "success": verdict.success,
-        "claimed": result.claimed,
-        "reason": "" if verdict.success else result.message or unmet,
-        "steps": result.steps,
-        "sentence": request.sentence,
-        "parameters": asdict(result.parameters) if result.parameters else None,
-        "subgoals": result.subgoals,
-        "simulator": body.body,
-        "oracles": oracles,
-        **asdict(verdict),
-    }
-
-
-def _finish(report: dict[str, Any], as_json: bool) -> None:
-    steps = report["steps"]
-    done, failed = f"Done in {steps} steps.", f"Failed after {steps} steps: {report['reason']}."
-    show(report, as_json, lambda: done if report["success"] else failed)
-    raise typer.Exit(0 if report["success"] else 1)

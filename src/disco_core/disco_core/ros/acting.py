@@ -12,6 +12,7 @@ from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Vector
 from disco_core.ros.sensing import image_msg, image_of, point_msg, stamp_of, time_msg
 from disco_core.tasks import (
+    TASK_TYPES,
     Candidate,
     Code,
     Subgoal,
@@ -20,7 +21,6 @@ from disco_core.tasks import (
     TaskProgress,
     TaskRequest,
     TaskResult,
-    TaskType,
     Verb,
     Verdict,
 )
@@ -81,6 +81,7 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
         use_instances=list(subgoal.use_instances),
         avoid_instances=list(subgoal.avoid_instances),
         needed_later=list(subgoal.needed_later),
+        begins_task=subgoal.begins_task,
     )
 
 
@@ -92,6 +93,7 @@ def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
         tuple(goal.use_instances),
         tuple(goal.avoid_instances),
         tuple(goal.needed_later),
+        goal.begins_task,
     )
 
 
@@ -119,8 +121,12 @@ def parameters_msg(parameters: TaskParameters | None) -> msg.TaskParameters:
 def parameters_of(m: msg.TaskParameters) -> TaskParameters | None:
     if not m.task_type:
         return None
-    task_type = TaskType(known_name(m.task_type, TaskType, "task_type"))
+    task_type = TASK_TYPES[known_name(m.task_type, TASK_TYPES, "task_type")]
     return TaskParameters(task_type, m.object_target, m.parent_target, m.mrecep_target, m.object_sliced)
+
+
+def tasks_of(messages: list[msg.TaskParameters]) -> tuple[TaskParameters, ...]:
+    return tuple(filter(None, map(parameters_of, messages)))
 
 
 def request_msg(request: TaskRequest) -> ExecuteTask.Goal:
@@ -150,16 +156,14 @@ def task_result_msg(result: TaskResult) -> ExecuteTask.Result:
     return ExecuteTask.Result(
         error_code=int(result.code),
         error_msg=result.message,
-        parameters=parameters_msg(result.parameters),
+        tasks=list(map(parameters_msg, result.tasks)),
         subgoals=list(result.subgoals),
         steps=result.steps,
     )
 
 
 def task_result_of(m: ExecuteTask.Result) -> TaskResult:
-    return TaskResult(
-        Code(m.error_code), m.error_msg, parameters_of(m.parameters), tuple(m.subgoals), m.steps
-    )
+    return TaskResult(Code(m.error_code), m.error_msg, tasks_of(m.tasks), tuple(m.subgoals), m.steps)
 
 
 def verdict_msg(verdict: Verdict) -> Judge.Response:

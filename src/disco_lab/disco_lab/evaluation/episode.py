@@ -37,7 +37,7 @@ def cause_of_failure(
 ) -> str:
     """The first that applies."""
     collisions = sum(action in tuple(Motion) for action, _ in referee.failed)
-    if result.parameters != trajectory.parameters:
+    if result.tasks != (trajectory.parameters,):
         return "language"
     if len(referee.failed) >= MAX_FAILURES:
         return "collision" if 2 * collisions > len(referee.failed) else "interaction"
@@ -56,7 +56,7 @@ def _run_once(job: Job) -> tuple[dict[str, Any], float]:
         "claimed": result.claimed,
         "steps": len(referee.actions),
         "reason": result.message,
-        "parameters": asdict(result.parameters) if result.parameters else None,
+        "parameters": asdict(result.tasks[0]),
         "failed_actions": referee.failed,
         "first_attempts": loop.first_attempts,
         "misread_outcomes": body.misread_outcomes,

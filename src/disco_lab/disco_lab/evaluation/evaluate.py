@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -22,20 +22,17 @@ from disco_sim_bridge.alfred.dataset import TEST_SPLITS, Alfred, EpisodeId
 from disco_sim_bridge.alfred.goals import condition_count
 from disco_sim_bridge.alfred.requests import Parses, request_for
 from disco_sim_bridge.engines import Engine
+from disco_task.interpreter import Interpreter, understand
 from disco_task.language import Reading
-from disco_task.planner import understand
-
-if TYPE_CHECKING:
-    from disco_task.parser import Parser
 
 _UNDONE = {"claimed": False, "steps": 0, "calls": []}
 
 
 @cache
-def _parser(file: str) -> "Parser":
+def _interpreter(file: str) -> Interpreter:
     from disco_task.parser import Parser  # torch takes seconds to import, and oracle language needs none
 
-    return Parser.load(file)
+    return Interpreter(Parser.load(file))
 
 
 def _totals(records: Sequence[Record], timings: Sequence[Record]) -> Record:
@@ -74,7 +71,7 @@ def _prepare(
         "sentence": request.sentence,
     }
     try:
-        reading = understand(request, lambda *text: _parser(agent.parser).read(*text))
+        reading: Reading | None = understand(request, lambda: _interpreter(agent.parser))[0]
     except BadInput as error:
         if not parses:
             raise
@@ -93,6 +90,11 @@ def _prepare(
     return reading, facts
 
 
+def _gist(reading: Reading) -> str:
+    """All of it that bears on what the agent does. A class with no rival is pursued, however likely it is."""
+    return repr((reading.parameters, [rivals for rivals in reading.alternatives.values() if rivals[1:]]))
+
+
 def evaluate(
     engine: Engine,
     root: Path,
@@ -108,7 +110,7 @@ def evaluate(
     agent.load(engine.name)
     parses, episodes = Parses(Path(agent.parses)) if agent.parses else None, selection.choose(alfred)
     if agent.uses_parser:
-        _parser(agent.parser)  # now: the limit below reaches only libraries that are loaded
+        _interpreter(agent.parser)  # now: the limit below reaches only libraries that are loaded
     with threadpool_limits(1):  # as in the task node
         prepared = {episode: _prepare(alfred, episode, agent, parses) for episode in episodes}
     engine.prepare(for_alfred=True)
@@ -120,7 +122,7 @@ def evaluate(
         for episode in folder.pending:
             reading, facts = prepared[episode]
             if reading:
-                alike[key := (episode.path, repr(reading))].append(episode)
+                alike[key := (episode.path, _gist(reading))].append(episode)
                 jobs.setdefault(key, Job(engine, alfred, episode, reading, agent, selection.seed))
             else:
                 folder.add(episode, facts | _UNDONE)
@@ -129,7 +131,7 @@ def evaluate(
                 record, timing = _UNDONE | result._asdict(), None
             else:
                 record, timing = result[0], {"seconds": round(result[1], 4), "steps": result[0]["steps"]}
-            for episode in alike[job.episode.path, repr(job.reading)]:
+            for episode in alike[job.episode.path, _gist(job.reading)]:
                 on_progress(folder.add(episode, prepared[episode][1] | record, timing))
         totals = _totals(folder.records, list(folder.timings.values()))
         return folder.finish((_judged(folder.records) if selection.has_goals else {}) | totals)

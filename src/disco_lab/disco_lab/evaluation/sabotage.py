@@ -16,7 +16,7 @@ from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 
 FAR = 2.0  # metres
 # The action that each task cannot do without, and the class that it must act on.
-_NEEDED = {
+_NEEDED: dict[str, tuple[str, str]] = {
     TaskType.CLEAN: ("ToggleObjectOn", "Faucet"),
     TaskType.HEAT: ("ToggleObjectOn", "Microwave"),
     TaskType.COOL: ("CloseObject", "Fridge"),

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from disco_core.weights import save_weights
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.sentences import Example, ExampleMaker, Sentence
 from disco_task.decoding import HEADS, known_pairs
-from disco_task.language import Kind, Reading
 from disco_task.parser import Parser, ParserNetwork, as_text
 
 _NO_LABEL = -100
@@ -31,26 +30,16 @@ class ParserRecipe:
 
 
 def score_parser(parser: Parser, sentences: Sequence[Sentence]) -> dict[str, float]:
-    """Percent of sentences with all five parameters right. As typed, a refusal counts as wrong."""
+    """Percent of sentences whose best guess has all five parameters right."""
 
-    def percent(flags: Iterable[bool]) -> float:
-        return round(100 * sum(flags) / len(sentences), 1)
+    def percent_right(texts: list[str]) -> float:
+        pairs = zip(parser.read_all(texts), sentences, strict=True)
+        return round(100 * sum(it.parameters == truth.parameters for it, truth in pairs) / len(texts), 1)
 
-    def right(readings: list[Reading]) -> list[bool]:
-        return [it.parameters == s.parameters for it, s in zip(readings, sentences, strict=True)]
-
-    goals = [as_text(sentence.goal) for sentence in sentences]
-    as_typed = parser.read_all(goals)
     return {
         "sentences": len(sentences),
-        "goal": percent(right(parser.read_all(goals, best_guess=True))),
-        "goal_and_steps": percent(
-            right(parser.read_all([as_text(s.goal, s.steps) for s in sentences], True))
-        ),
-        "goal_as_typed": percent(
-            ok and it.kind == Kind.TASK for ok, it in zip(right(as_typed), as_typed, strict=True)
-        ),
-        "refused": percent(reading.kind != Kind.TASK for reading in as_typed),
+        "goal": percent_right([as_text(it.goal) for it in sentences]),
+        "goal_and_steps": percent_right([as_text(it.goal, it.steps) for it in sentences]),
     }
 
 

@@ -12,8 +12,8 @@ from disco_core.vocabulary import CARRIERS, LAMPS, PARENTS
 from disco_lab.training import phrases
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_task.language import OBJECTS, SLICEABLE, Kind
+from disco_task.names import names_of
 from disco_task.parser import as_text
-from disco_task.wording import names_of
 
 _NOT_A_TASK = ("GotoLocation", "PickupObject", "ToggleObject")  # other steps read like whole tasks
 

@@ -1,11 +1,11 @@
-"""ALFRED's goal conditions, checked on the final state."""
+"""ALFRED's goal conditions, and ours for single commands."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from disco_core.tasks import TaskParameters, TaskType
+from disco_core.tasks import TREATMENTS, TaskParameters, TaskType, Verb
 from disco_core.vocabulary import SLICED
 from disco_sim_bridge.alfred.episode import Trajectory
-from disco_sim_bridge.simulator import Simulator
+from disco_sim_bridge.moment import Fact, Moment
 
 
 @dataclass(frozen=True)
@@ -19,41 +19,49 @@ class Goal:
         return Goal(trajectory.parameters, trajectory.targets.toggle_target)
 
 
-@dataclass
-class Treated:
-    """The objects that were ever cleaned, heated or cooled, by index."""
-
-    clean: set[int] = field(default_factory=set)
-    hot: set[int] = field(default_factory=set)
-    cold: set[int] = field(default_factory=set)
-
-
 def condition_count(task: TaskParameters) -> int:
     if task.task_type == TaskType.PLACE_TWO:
         return 2 + 2 * task.object_sliced
-    return {TaskType.PLACE: 1, TaskType.EXAMINE: 2}.get(task.task_type, 3) + task.object_sliced
+    return {TaskType.PLACE.value: 1, TaskType.EXAMINE: 2}.get(task.task_type, 3) + task.object_sliced
 
 
-def conditions(goal: Goal, simulator: Simulator, treated: Treated) -> list[bool]:
+def _is_obeyed(verb: Verb, it: Fact, moment: Moment) -> bool:
+    shut = (holder for holder in moment if holder.is_visible and holder.is_shut)
+    is_at_hand = any(moment[index] is it for holder in shut for index in holder.contents)
+    return {
+        Verb.GO_TO: it.is_visible or it.is_held or is_at_hand,
+        Verb.PICK_UP: it.is_held,
+        Verb.PUT: not any(other.is_held for other in moment),
+        Verb.SLICE: True,  # only slices are asked
+        Verb.OPEN: it.is_visible and not it.is_shut,
+        Verb.CLOSE: it.is_visible and it.is_shut,
+        Verb.TOGGLE_ON: it.is_visible and it.is_on,
+        Verb.TOGGLE_OFF: it.is_visible and not it.is_on,
+        Verb.HEAT: it.is_hot,
+        Verb.COOL: it.is_cold,
+        Verb.CLEAN: it.is_clean,
+    }[verb]
+
+
+def conditions(goal: Goal, moment: Moment) -> list[bool]:
     task = goal.parameters
+    target = task.object_target + SLICED * (task.object_sliced or task.task_type == Verb.SLICE)
+    if isinstance(task.task_type, Verb):
+        return [any(_is_obeyed(task.task_type, it, moment) for it in moment if it.category == target)]
 
     def named(name: str, trait: str) -> set[int]:
         # As in ALFRED, by substring: a ButterKnife is a Knife, and a Potato is a Pot.
-        things = enumerate(simulator.objects)
-        return {index for index, it in things if name in it.id and trait in it.traits}
+        return {index for index, it in enumerate(moment) if name in it.id and trait in it.traits}
 
-    def inside(holders: set[int]) -> list[set[int]]:
-        return [set(simulator.contents(holder)) for holder in holders]
-
-    targets = named(task.object_target + SLICED * task.object_sliced, "portable")
+    targets = named(target, "portable")
     needed = 2 if task.task_type == TaskType.PLACE_TWO else 1
     slices = [len(targets) > count for count in range(needed * task.object_sliced)]
     if task.task_type == TaskType.EXAMINE:
-        held = any(simulator.objects[index] is simulator.held for index in targets)
-        lamps = named(goal.lamp, "switch")
-        return [*slices, held, any(simulator.objects[i].is_on and simulator.is_visible(i) for i in lamps)]
+        lamps = [moment[index] for index in named(goal.lamp, "switch")]
+        held = any(moment[index].is_held for index in targets)
+        return [*slices, held, any(lamp.is_on and lamp.is_visible for lamp in lamps)]
 
-    destinations = inside(named(task.parent_target, "receptacle"))
+    destinations = [moment[index].contents for index in named(task.parent_target, "receptacle")]
     delivered = set[int]().union(*destinations)
     match task.task_type:
         case TaskType.PLACE | TaskType.PLACE_TWO:
@@ -61,9 +69,7 @@ def conditions(goal: Goal, simulator: Simulator, treated: Treated) -> list[bool]
             return [*slices, *(most > count for count in range(needed))]
         case TaskType.STACK:
             carriers = named(task.mrecep_target, "portable")
-            loaded = {carrier for carrier in carriers if targets & set(simulator.contents(carrier))}
+            loaded = {carrier for carrier in carriers if targets & moment[carrier].contents}
             return [*slices, bool(loaded), bool(carriers & delivered), bool(loaded & delivered)]
-    done = {TaskType.CLEAN: treated.clean, TaskType.HEAT: treated.hot, TaskType.COOL: treated.cold}[
-        task.task_type
-    ]
-    return [*slices, bool(targets & delivered), bool(targets & done), bool(targets & done & delivered)]
+    done = {index for index in targets if _is_obeyed(TREATMENTS[task.task_type][0], moment[index], moment)}
+    return [*slices, bool(targets & delivered), bool(done), bool(done & delivered)]

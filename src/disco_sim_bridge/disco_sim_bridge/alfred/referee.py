@@ -1,13 +1,16 @@
 """ALFRED's part of an episode, the same on any simulator: masks, state changes, limits and the verdict."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from disco_core.commands import Touch
 from disco_core.geometry import Array
 from disco_core.tasks import Verdict
 from disco_sim_bridge.alfred.calls import Call, motion_call, touch_call
-from disco_sim_bridge.alfred.goals import Goal, Treated, conditions
+from disco_sim_bridge.alfred.goals import Goal, conditions
 from disco_sim_bridge.alfred.rules import MAX_FAILURES, MAX_STEPS, TOUCH_NAMES, Motion
+from disco_sim_bridge.moment import Moment, Treated, moment_of
 from disco_sim_bridge.simulator import Object, Simulator
 
 
@@ -67,8 +70,21 @@ class Referee:
         self.last_touched = simulator.objects[index].category
         return self._count(name, "", call)
 
-    def verdict(self, goal: Goal) -> Verdict:
-        met = conditions(goal, self.simulator, self.treated)
+    def count_anew(self) -> None:
+        """For a later task in the same home."""
+        self.actions, self.calls, self.failed = [], [], []
+
+    def now(self) -> Moment:
+        return moment_of(self.simulator, self.treated)
+
+    def verdict(self, *goals: Goal, earlier: Sequence[Moment] = ()) -> Verdict:
+        """The last goal must hold now, and each other must have held in its turn."""
+        moments, met = [*earlier, self.now()], list[bool]()
+        for goal in goals[:-1]:
+            held = [conditions(goal, moment) for moment in moments]
+            first = next((index for index, each in enumerate(held) if all(each)), 0)
+            moments, met = moments[first:], met + max(held, key=sum)
+        met += conditions(goals[-1], moments[-1])
         return Verdict(sum(met), len(met), len(self.failed), tuple(self.actions))
 
     def _count(self, action: str, problem: str, call: Call | None = None) -> str:
