@@ -34,6 +34,7 @@ TASKS = {
     "Hey robot, would you mind puting a haeted aple in teh bin? Thanks!": "HEAT Apple GarbageCan",
     "heat an apple then throw it away": "HEAT Apple GarbageCan",
     "don\u2019t forget to put the mug in the cabinet": "PLACE Mug Cabinet",  # ALFRED would heat it first
+    "wash the spoon in the sink": "CLEAN Spoon SinkBasin",
     "stick the spud in the icebox": "PLACE Potato Fridge",
     "put the washcloth in the drawer": "PLACE Cloth Drawer",
     "open the fridge and put the apple in it": "PLACE Apple Fridge",
@@ -60,6 +61,7 @@ CHAINS = {
     "pick up the mug then go to the sofa": "PICK_UP Mug; GO_TO Sofa",
     "put the book on the bed and turn on the lamp": "PLACE Book Bed; TOGGLE_ON DeskLamp",
     "slice the tomato, then cool it": "SLICE Tomato; COOL Tomato sliced",
+    "take a cup and put a fork in it": "PICK_UP Cup; PLACE Fork Cup",
     "wash and slice the lettuce": "CLEAN Lettuce; SLICE Lettuce",
     "close the drawer after you open the fridge": "OPEN Fridge; CLOSE Drawer",
 }

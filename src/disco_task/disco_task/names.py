@@ -88,11 +88,11 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     bottle: WineBottle, Glassbottle, SoapBottle, SprayBottle;
     can: GarbageCan;
     cardboard tube: ToiletPaper;
+    empty tube: ToiletPaper;
     chest: Dresser;
     clothes: Cloth;
     coffee cup: Mug, Cup;
     console: Dresser, SideTable;
-    container: Box, Bowl, Pot, Cup, SoapBottle, GarbageCan;
     desktop: Desk;
     dish: Plate, Bowl;
     dispenser: SoapBottle;
@@ -105,6 +105,7 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     holder: ToiletPaperHanger;
     island: CounterTop, DiningTable;
     jar: Vase, Glassbottle, SoapBottle;
+    jug: Glassbottle, WateringCan;
     magazine: Newspaper, Book;
     mantle: Shelf;
     napkin: Cloth;
@@ -124,9 +125,11 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     seat: ArmChair, Sofa;
     shaker: SaltShaker, PepperShaker;
     soap: SoapBar, SoapBottle;
+    spray cleaner: SprayBottle;
     stand: SideTable, Dresser, Shelf, CoffeeTable;
     stool: Ottoman;
     table: DiningTable, SideTable, CoffeeTable, Desk;
+    tank: Toilet;
     tabletop: DiningTable, SideTable, CoffeeTable;
     tea pot: Kettle, WateringCan;
     teapot: Kettle, WateringCan;

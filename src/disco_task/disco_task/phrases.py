@@ -30,9 +30,9 @@ _ONLY_PARTICLES = re.compile(rf"(\b({_PARTICLES})\b|[ ,])*")
 _TRAILING = re.compile(
     rf"(\b({_PARTICLES}|half|full|goes|go|belongs?|should|needs?|is|are|\w{{3,}}ed|\w{{2,}}[^d]ing"
     r"|(slice|piece|section|wedge|chunk|roll|tube|head|set|door|top|lid|shelf|edge|corner|side|unit|area"
-    r"|spout|pump|tank|bar)s?)\b| )*"
+    r"|spout|pump|tank|cover|container|bar)s?)\b| )*"
 )
-_HOLDERS = ("roll", "rolls", "container", "seat", "rack")  # "the seat of the couch" is the couch
+_HOLDERS = ("roll", "rolls", "seat", "rack")  # "the seat of the couch" is the couch
 _RUN_ON = re.compile(
     rf"\b(it|be|you|one|other|another|front|back|bottom|left|right|side|space|spot|area)\b| {VERB}"
 )

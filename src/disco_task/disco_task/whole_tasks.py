@@ -31,8 +31,8 @@ def _is_away(clause: Clause) -> bool:
 def _delivers(clause: Clause) -> bool:
     if clause.deed in (Verb.PUT, None):
         return bool(clause.phrases) or _is_away(clause)
-    is_bound = any(it.preposition in ("for", "into", "to") and it.head for it in clause.phrases)
-    return clause.deed in _PREPARING and is_bound  # "chill a mug for the coffee machine"
+    # "Chill a mug for the coffee machine" and "heat the egg in the microwave" both end there.
+    return clause.deed in _PREPARING and bool(places_in([clause]))
 
 
 def may_be_task(clauses: Sequence[Clause]) -> bool:
@@ -106,6 +106,10 @@ class WholeTasks:
         reading, first = self._decoded(clauses), clauses[0]
         if not first.deed and (type(reason := not_understood(first)) is Refusal or reading.kind != Kind.TASK):
             raise reason
+        if reading.parameters.mrecep_target and reading.parameters.mrecep_target == _carrier_as_destination(
+            clauses
+        ):
+            raise Refusal("a thing cannot go into itself")
         if reading.parameters.task_type == TaskType.EXAMINE:
             if first.deed in _HOLDING:
                 classes_for(Verb.PICK_UP, first.thing)

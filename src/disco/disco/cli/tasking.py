@@ -22,7 +22,7 @@ def carry_out(
     client: Client, request: TaskRequest, as_json: bool, language: str = "goal", patience: float = PATIENCE
 ) -> int:
     started = set[int]()
-    with Console(stderr=True).status("starting the nodes") as status:
+    with Console(stderr=True).status("waiting for the nodes") as status:
         body, perception = client.capabilities(patience)
         oracles = ["perception"] * (perception.source == "oracle") + ["language"] * (language == "oracle")
 
