@@ -11,6 +11,7 @@ from support.tiny_alfred import write_tiny_alfred
 os.environ.update(
     loopback_environment(), ROS_DOMAIN_ID=str(1 + os.getpid() % 100), ROS_PYTHON_CHECK_FIELDS="1"
 )
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and torch's idle threads spin
 collect_ignore = [] if is_installed() else ["thor"]
 pytest_plugins = ["support.thor"]
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)

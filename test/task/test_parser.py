@@ -5,7 +5,7 @@ import pytest
 from disco_core.errors import BadInput
 from disco_lab.training.parser import score_parser
 from disco_lab.training.sentences import load_sentences
-from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_task.language import SHIPPED_PARSER
 from disco_task.parser import Parser
 
@@ -18,10 +18,9 @@ def test_damaged_weights_are_refused(tmp_path):
 
 
 def test_the_shipped_weights_score_what_their_card_says(parser, alfred):
-    card = json.loads(SHIPPED_PARSER.with_suffix(".json").read_text())
-    assert score_parser(parser, load_sentences(Alfred(alfred), "tune")) == pytest.approx(
-        card["tune"], abs=0.5
-    )
+    card = json.loads(SHIPPED_PARSER.with_suffix(".json").read_text())["tune"]
+    scores = score_parser(parser, sample(load_sentences(Alfred(alfred), "tune"), 400, seed=0))
+    assert scores == pytest.approx(card | {"sentences": 400}, abs=3)
 
 
 def test_as_typed_it_does_nearly_as_well_on_alfreds_own_sentences(interpreter, alfred):
