@@ -10,6 +10,7 @@ from disco.graph import Options, nodes
 from disco.supervisor import Supervisor
 from disco_core.ros import sensing, topics
 from disco_core.tasks import Code, TaskRequest
+from support.commands import answer
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +48,12 @@ def test_a_task_refuses_a_second_is_canceled_and_another_follows(client):
     done = client.do(TaskRequest("put the remote control on the sofa"), progress.append)
     assert done.claimed and client.verdict(done.tasks).success
     assert {report.current for report in progress} == {0, 1} and progress[-1].steps > progress[0].steps
+
+
+def test_send_gives_a_running_graph_a_command_and_it_refers_back(client):
+    client.do(TaskRequest("turn on the lamp"))
+    report = answer("send", "turn it off", "--namespace", "/robot_two")
+    assert report["success"] and report["actions"] == ["ToggleObjectOff"]
 
 
 def test_a_late_viewer_gets_the_map_and_can_query_it(client):
