@@ -35,6 +35,9 @@ TASKS = {
     "heat an apple then throw it away": "HEAT Apple GarbageCan",
     "don\u2019t forget to put the mug in the cabinet": "PLACE Mug Cabinet",  # ALFRED would heat it first
     "wash the spoon in the sink": "CLEAN Spoon SinkBasin",
+    "put the dish soap next to the watch on the desk": "PLACE SoapBottle Desk",
+    "move the cd from the sofa to the sideboard": "PLACE CD Dresser",
+    "bring a clean novel to the coffee table": "CLEAN Book CoffeeTable",
     "stick the spud in the icebox": "PLACE Potato Fridge",
     "put the washcloth in the drawer": "PLACE Cloth Drawer",
     "open the fridge and put the apple in it": "PLACE Apple Fridge",

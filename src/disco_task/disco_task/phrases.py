@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from disco_core.tasks import Verb
 from disco_task.language import Refusal, Unclear
 from disco_task.names import Mention, mentions
 from disco_task.verbs import VERB
@@ -32,6 +33,11 @@ _TRAILING = re.compile(
     r"|(slice|piece|section|wedge|chunk|roll|tube|head|set|door|top|lid|shelf|edge|corner|side|unit|area"
     r"|spout|pump|tank|cover|container|bar)s?)\b| )*"
 )
+_STATES = {
+    Verb.HEAT: "hot|warm|warmed|heated|cooked",
+    Verb.COOL: "cold|cool|cooled|chilled",
+    Verb.CLEAN: "clean|cleaned|washed|rinsed|wet",
+}
 _HOLDERS = ("roll", "rolls", "seat", "rack")  # "the seat of the couch" is the couch
 _RUN_ON = re.compile(
     rf"\b(it|be|you|one|other|another|front|back|bottom|left|right|side|space|spot|area)\b| {VERB}"
@@ -88,6 +94,13 @@ class Phrase(NamedTuple):
     @property
     def is_sliced(self) -> bool:
         return bool(re.search(r"\b(slice[sd]?|pieces?|cut)\b", self.words))
+
+    @property
+    def treatment(self) -> Verb | None:
+        """The one that "a cold apple" asks for. "The cold apple" may be so already."""
+        return next(
+            (verb for verb, state in _STATES.items() if re.match(rf"an? ({state})\b", self.words)), None
+        )
 
     def as_unknown(self) -> Refusal:
         """With a verb or a word of position in it, it is likelier to be badly worded than unknown."""

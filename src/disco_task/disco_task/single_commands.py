@@ -14,11 +14,6 @@ _CANNOT = {
     Verb.TOGGLE_ON: "switch on",
     Verb.TOGGLE_OFF: "switch off",
 }
-_WANTED = {
-    Verb.HEAT: "hot|warm|warmed|heated|cooked",
-    Verb.COOL: "cold|cool|cooled|chilled",
-    Verb.CLEAN: "clean|cleaned|washed|rinsed|wet",
-}
 _A_CUP_MAY_BE = Candidate("Mug", 0.3)
 
 
@@ -39,7 +34,7 @@ def read_command(verb: Verb, clause: Clause) -> Reading:
     if re.search(r"\b(two|both|pair of|couple of)\b", words) and labels != ["KeyChain"]:
         raise Unclear("I can do that to only one thing at a time")
     if verb == Verb.PICK_UP:  # "get a cold apple"
-        verb = next((how for how, state in _WANTED.items() if re.match(rf"an? ({state})\b", words)), verb)
+        verb = clause.thing.treatment or verb
     candidates = [Candidate(label, 1 / len(labels)) for label in labels] + [_A_CUP_MAY_BE] * (
         labels == ["Cup"]
     )

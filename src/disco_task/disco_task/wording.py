@@ -34,17 +34,7 @@ _TO_THE_LAMP = r"(?<!next )\b(to|under) (the|an?) (\w+ )?(lamp|light)|\bturn"
 _UNSAID = 1e-6
 _NAMED = 30.0  # the odds for the very class that is named, against one that people confuse with it
 _APPLIANCES = {appliance for _, appliance in TREATMENTS.values()}
-_SURFACES = {
-    "Cabinet",
-    "Cart",
-    "CoffeeTable",
-    "CounterTop",
-    "Desk",
-    "DiningTable",
-    "Dresser",
-    "Shelf",
-    "SideTable",
-}
+_SURFACES = set("Cabinet Cart CoffeeTable CounterTop Desk DiningTable Dresser Shelf SideTable".split())  # noqa: SIM905
 
 
 def places_in(clauses: Sequence[Clause]) -> set[str]:
@@ -59,7 +49,7 @@ def _possible_places(clauses: Sequence[Clause]) -> set[str]:
     """The shelf is a shelf, but ALFRED's "black shelf" is a side table. Next to the bed is not on it."""
     phrases = clauses[-1].phrases
     if places := places_in(clauses):
-        is_plain = len(phrases) == 1 and (head := phrases[0].head) and head.start <= len("the ")
+        is_plain = all(it.head.start <= len("the ") for it in clauses[-1].destinations if it.head)
         return places if is_plain or not places & _SURFACES else places | _SURFACES
     beside = {label for phrase in phrases if phrase.is_landmark for label in phrase.labels}
     return set(PARENTS) - (beside - {"CoffeeMachine"})  # a mug goes under its spout
@@ -82,10 +72,12 @@ def _odds(labels: tuple[str, ...], named: set[str], possible: set[str]) -> Array
 
 def as_worded(clauses: Sequence[Clause], beliefs: dict[str, Array]) -> dict[str, Array]:
     text = " ".join(map(_cue_words, clauses))
-    portables = [it for it in mentions(text) if set(it.labels) & set(OBJECTS)]
+    phrases = [it for clause in clauses for it in (clause.thing, *clause.phrases) if not it.is_landmark]
+    portables = [it for phrase in phrases for it in mentions(phrase.words) if set(it.labels) & set(OBJECTS)]
     things = {label for mention in portables for label in mention.labels}
     said = {kind: bool(re.search(cue, text)) for kind, cue in _CUES.items()}
     said[TaskType.STACK] = len({it.name for it in portables}) > 1 and bool(with_alike(things) & set(CARRIERS))
+    said[TaskType.PLACE] &= not any(clause.thing.treatment for clause in clauses)
     if clauses[-1].deed == Verb.PUT and places_in(clauses[-1:]):  # "on the desk, by the lamp"
         said[TaskType.EXAMINE] = bool(re.search(_TO_THE_LAMP, text))
     weights = {
@@ -100,11 +92,12 @@ def as_worded(clauses: Sequence[Clause], beliefs: dict[str, Array]) -> dict[str,
 
 
 def opened_up(reading: Reading, clauses: Sequence[Clause]) -> Reading:
-    """Any table will do for "the table", whichever kind ALFRED's rooms favour."""
+    """Any table will do for "the table", and a towel for a towel, whatever ALFRED's rooms favour."""
     alternatives = dict(reading.alternatives)
     named = [mention.labels for clause in clauses for mention in mentions(clause.text)]
     for slot, (best, *_) in reading.alternatives.items():
-        meant = min((labels for labels in named if best.label in labels), key=len, default=())
+        exact = [labels for labels in named if best.label in labels]
+        meant = min(exact or [it for it in named if best.label in with_alike(set(it))], key=len, default=())
         if others := [label for label in meant if label != best.label and label in HEADS[slot]]:
             labels = [best.label, *others]
             alternatives[slot] = tuple(Candidate(label, 1 / len(labels)) for label in labels)
