@@ -40,8 +40,12 @@ class Clause:
     same_place: bool = False  # its destination was "it" or "there"
 
     @property
+    def parts(self) -> tuple[Phrase, ...]:
+        return self.thing, *self.phrases
+
+    @property
     def text(self) -> str:
-        words = self.verb, *(word for phrase in (self.thing, *self.phrases) for word in phrase)
+        words = self.verb, *(word for phrase in self.parts for word in phrase)
         return " ".join(filter(None, words))
 
     @property
@@ -77,7 +81,7 @@ def _starts_clause(before: Clause, join: str, text: str) -> bool:
     if re.match(VERB, text) and not re.match(r"\w+ of\b", text):
         return bool(is_whole or re.match(rf"\w+ ({DETERMINER})\b", text))
     is_listing = any(not phrase.is_destination for phrase in before.phrases)
-    goes_on = before.deed and (before.thing, *before.phrases)[-1].head and "and" in join and not is_listing
+    goes_on = before.deed and before.parts[-1].head and "and" in join and not is_listing
     if re.match(rf"({DETERMINER})\b", text):
         return bool(goes_on)
     if goes_on and not mentions(text) and not PREPOSITION.search(text):  # "and sing"

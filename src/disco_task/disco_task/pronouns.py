@@ -27,7 +27,7 @@ def _latest(said: Sequence[Phrase], labels: Sequence[str], pronoun: str) -> Phra
 
 def _with_place(clause: Clause, before: Clause | None, said: Sequence[Phrase]) -> Clause:
     """In "a bowl with a pen in it", the pronoun is not the destination."""
-    last = clause.phrases[-1] if clause.phrases else clause.thing
+    last = clause.parts[-1]
     is_there = re.search(r"\bthere$", last.words) or (
         last.is_destination and (last.is_pronoun or last.is_empty)
     )

@@ -124,10 +124,7 @@ class WholeTasks:
     def read_loosely(self, clauses: Sequence[Clause]) -> Reading | None:
         """For wording that the grammar cannot follow. The task must still do each deed, to things named."""
         reading = self._decoded(clauses)
-        task, phrases = (
-            reading.parameters,
-            [it for clause in clauses for it in (clause.thing, *clause.phrases)],
-        )
+        task, phrases = reading.parameters, [it for clause in clauses for it in clause.parts]
         places = classes_named(" , ".join(it.words for it in phrases if not it.is_source))
         is_sound = (
             reading.kind == Kind.TASK

@@ -61,7 +61,7 @@ def _cue_words(clause: Clause) -> str:
         it._replace(words="the place")
         if set(it.labels) & _APPLIANCES and clause.deed != Verb.TOGGLE_ON
         else it
-        for it in (clause.thing, *clause.phrases)
+        for it in clause.parts
     )
     return in_own_names(f"{clause.join} {replace(clause, thing=thing, phrases=tuple(phrases)).text}")
 
@@ -72,7 +72,7 @@ def _odds(labels: tuple[str, ...], named: set[str], possible: set[str]) -> Array
 
 def as_worded(clauses: Sequence[Clause], beliefs: dict[str, Array]) -> dict[str, Array]:
     text = " ".join(map(_cue_words, clauses))
-    phrases = [it for clause in clauses for it in (clause.thing, *clause.phrases) if not it.is_landmark]
+    phrases = [it for clause in clauses for it in clause.parts if not it.is_landmark]
     portables = [it for phrase in phrases for it in mentions(phrase.words) if set(it.labels) & set(OBJECTS)]
     things = {label for mention in portables for label in mention.labels}
     said = {kind: bool(re.search(cue, text)) for kind, cue in _CUES.items()}
