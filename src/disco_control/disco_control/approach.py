@@ -134,7 +134,7 @@ def _is_ready(robot: Robot, target: Instance, also: Instance | None) -> bool:
         return False
     if robot.policy and not target.is_proven and advice(robot, target).argmax() != Action.INTERACT:
         return False
-    if wants_a_closer_look(target) and robot.instances.in_view[target].nearest > CLOSE_LOOK:
+    if wants_a_closer_look(robot, target) and robot.instances.in_view[target].nearest > CLOSE_LOOK:
         return False
     target.was_inspected = True
     return robot.will_do(target)

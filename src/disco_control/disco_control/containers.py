@@ -19,7 +19,8 @@ def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = 
     if container.is_on:
         yield from attempt(robot, Touch.TOGGLE_OFF, container)
     while (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place)):
-        if in_place or container.blind_headings or robot.changed_share > _OPENING_SHOWS:
+        is_shown = robot.changed_share > _OPENING_SHOWS or container.label == "Drawer"
+        if is_shown or in_place or container.blind_headings:
             return True
         container.blind_headings = {robot.state.heading, (robot.state.heading + 2) % 4}  # that was its side
         yield from close_up(robot)

@@ -89,7 +89,7 @@ class Controller:
             return SubgoalResult(Code.REFUSED, refusal)
         if not self._has_looked_around:
             robot.phase = "look around"
-            yield from look_around(robot)
+            yield from look_around(robot, robot.survey_pitch)
             self._has_looked_around = True
         result = yield from (
             self._go_to_point(subgoal.point) if subgoal.point else Pursuit(robot, subgoal).run()
@@ -99,10 +99,10 @@ class Controller:
         return result
 
     def _is_needed_open(self, subgoal: Subgoal, result: SubgoalResult) -> bool:
-        """Whether the next thing to fetch is in the open container, as a carrier just filled may be."""
+        """Whether the next subgoal is about the open container, or a thing in it such as a filled carrier."""
         instances = self.robot.instances
-        is_inside = any(it.inside is instances.opened for it in instances.of(*subgoal.needed_later[:1]))
-        return result.code == Code.NONE and subgoal.verb == Verb.PUT and is_inside
+        following = instances.of(*subgoal.needed_later[:1])
+        return result.code == Code.NONE and any(instances.opened in (it, it.inside) for it in following)
 
     def _go_to_point(self, point: Vector) -> Behaviour[SubgoalResult]:
         def there() -> Choices:

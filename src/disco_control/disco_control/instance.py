@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -63,7 +64,6 @@ class Instance:
     is_located: bool = False  # False after it is put down, until it is seen there
     is_proven: bool = False  # it has been acted on, so its class is settled
     anchor: Anchor | None = None
-    wanted_as: str = ""  # the class that it is being pursued as, which may not be its likeliest
     failed_from: dict[Touch, list[State]] = field(default_factory=lambda: defaultdict(list))
     is_heap: bool = False  # of slices, which stays when one is taken
     was_handled: bool = False  # it has been looked at in the hand
@@ -106,6 +106,16 @@ class Instance:
         if self.is_proven:
             return float(label == self.label)
         return self._votes.get(label, 0.0) / math.sqrt(self._named * self._weight)
+
+    def may_be(self, labels: Collection[str]) -> bool:
+        return self.label in labels or (not self.is_proven and not self._votes.keys().isdisjoint(labels))
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.certainty(self.label) < 0.999
+
+    def prove(self, label: str) -> None:
+        self.is_proven, self.label = True, label
 
     def missed(self, distance: float) -> None:
         self._weight += self._weight_from(distance) / 2

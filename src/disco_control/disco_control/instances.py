@@ -43,6 +43,7 @@ class Instances:
         self.in_view: dict[Instance, Sighting] = {}
         self.opened: Instance | None = None  # what is to be closed again, unlike one opened on request
         self.is_fallible = False  # whether perception has ever been less than sure
+        self.taken_from: list[tuple[str, Array]] = []  # classes and places
         self._count = 0
 
     def of(self, *labels: str) -> list[Instance]:
@@ -60,6 +61,20 @@ class Instances:
         front[:, ahead != 0] = container.box[int(ahead.sum() < 0), ahead != 0]
         corners = np.concatenate([container.box, front + ahead * _INSIDE, front - ahead * DRAWER_TRAVEL])
         container.open_extent, self.opened = np.array([corners.min(axis=0), corners.max(axis=0)]), container
+
+    def opened_out(self, container: Instance, shut: Sighting, changed: Array) -> None:
+        """What changed as it opened is part of it, however unlike itself it now looks."""
+        if container.anchor and self.is_fallible:
+            whole = replace(shut, masks=(shut.mask | changed).view(np.uint8), number=1)
+            container.anchor.sightings[True] = self.in_view[container] = whole
+
+    def searched(self, container: Instance) -> None:
+        """And so is whatever was taken for another container in its place."""
+        for it in [container, *self.of(container.label)]:
+            it.was_searched |= bool(overlaps(it.box[None], container.box)[0][0] > 0.5)
+
+    def sure_classes(self) -> set[str]:
+        return {it.label for it in self.all if it.certainty(it.label) > 0.7}
 
     def put_down(self, instance: Instance, receptacle: Instance) -> None:
         """It takes the identity of the first new thing like it that is seen there."""
@@ -94,6 +109,8 @@ class Instances:
 
     def taken(self, instance: Instance) -> None:
         self.forget(instance)
+        if not instance.put_after:
+            self.taken_from.append((instance.label, instance.centre))
         if instance.is_heap:
             self._add(replace(instance, failed_from=defaultdict(list)))
         instance.is_heap, instance.anchor = False, None

@@ -3,49 +3,53 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
-
 from disco_control.containers import close_up
 from disco_control.instance import Instance
-from disco_control.robot import Behaviour, Robot
-from disco_control.search import SEARCHES, SURE
+from disco_control.odds import Odds, weigh
+from disco_control.priors import Priors
+from disco_control.robot import Aim, Behaviour, Robot
+from disco_control.search import SEARCHES, Outlook
 from disco_control.skills import SKILLS
 from disco_core.commands import Command
-from disco_core.geometry import CELL
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
-_LAST_RESORT = 0.03  # the certainty that will do when the search has ended
-_RETRY_BELOW = 0.5  # the standard at which a target that has failed gets another try
-_CLEARLY_BETTER = 0.3  # of certainty, for which one target is left for another
-_WORTH_A_LOOK = 0.5  # of the standard, for a thing not yet looked at closely
-_WORTH_HANDLING = 0.8  # of the standard: the hand gives the best look of all, and a thing can be put back
-_MOST_VISITS = 3  # to a thing that looks right from afar and wrong from nearby
-_DOUBT_COST = 6.0  # steps added for a target that the map does not bear out at all
-_UNCERTAINTY_COST = 30.0
+SURE = 0.85  # the odds at which a target is taken at once
+_CHECKED_BY_TRYING = {Verb.HEAT: 0.5, Verb.TOGGLE_ON: 0.6, Verb.CLEAN: 0.5}  # the wrong thing would not work
+_PATIENCE = 350  # steps of search in which the standard falls to nothing
+_LAST_RESORT = 0.2  # the odds that will do when the search has ended
+_WORTH_HANDLING = 0.3  # the hand gives the best look of all, and a thing can be put back
+_RETRY_BELOW = 0.6  # the standard at which a target that has failed gets another try
+_CLEARLY_BETTER = 0.3  # of odds, for which one target is left for another
+_MOST_VISITS = 2  # to a thing that looks right from afar and wrong from nearby
+_DOUBT_COST = 4.0  # steps added for a target that the map does not bear out at all
+_MISTAKE_COST = 50.0
+_INSPECTING_STEPS = 6
 
 
 class Pursuit:
     def __init__(self, robot: Robot, subgoal: Subgoal) -> None:
         self.robot, self.subgoal = robot, subgoal
-        heaviest = max(candidate.weight for candidate in subgoal.candidates)
-        self.labels = [candidate.label for candidate in subgoal.candidates if candidate.weight == heaviest]
-        self.rivals = [c.label for c in subgoal.candidates if c.weight < heaviest and not c.known]
+        self.wanted = {candidate.label: candidate.weight for candidate in subgoal.candidates}
         self.tries: Counter[Instance] = Counter()
         self.visits: Counter[Instance] = Counter()
-        self.search = SEARCHES[robot.settings.search](robot, set(self.labels))
-        self.is_searching = True
+        self.search = SEARCHES[robot.settings.search](robot, self.wanted)
+        self.outlook, self.is_searching, self._first_step = Outlook(1.0, 1.0), True, robot.steps
 
     @property
     def standard(self) -> float:
-        return self.search.standard if self.is_searching else _LAST_RESORT
+        """The odds that a target needs."""
+        first = _CHECKED_BY_TRYING.get(self.subgoal.verb, SURE)
+        falling = first - (self.robot.steps - self._first_step) / _PATIENCE
+        return max(falling * self.is_searching, _LAST_RESORT)
 
     def run(self) -> Behaviour[SubgoalResult]:
         for self.is_searching in (True, False):
             if result := (yield from self._try_all()):
                 return result
-        noun = " or ".join(map(in_words, self.labels))
-        if self.tries:
+        heaviest = max(candidate.weight for candidate in self.subgoal.candidates)
+        noun = " or ".join(in_words(it.label) for it in self.subgoal.candidates if it.weight == heaviest)
+        if any(it.failed_from for it in self.tries if any(it.failed_from.values())):
             return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
         return SubgoalResult(Code.NOT_FOUND, f"{noun} not found")
 
@@ -53,19 +57,18 @@ class Pursuit:
         """Each target that there is or that the search turns up, until it is at its end."""
         searching: Iterator[Command] | None = None
         while True:
-            if target := self._choose(self.labels, 1 + (self.standard < _RETRY_BELOW)):
+            if target := self._choose():
                 before = self.robot.state
                 if result := (yield from self._try(target)):
                     return result
                 if self.robot.settings.coarse_control or self.robot.state != before:
                     searching = None
-                    yield from close_up(self.robot)
                     continue
-                self.tries[target] -= 1  # too far for fine control: wander on
-            elif not self.tries and (rival := self._choose(self.rivals, 1, least=SURE)):
-                return SubgoalResult(Code.NEW_EVIDENCE, label=rival.label)
-            if not self.is_searching or (self.subgoal.use_instances and self.tries):
+                self.tries[target] = 0  # too far for fine control: wander on
+            if not self.is_searching or (self.subgoal.use_instances and self.tries.total() > 1):
                 return None
+            if not searching:
+                yield from close_up(self.robot)
             searching, self.robot.phase = searching or self.search.run(), "search"
             if not (command := next(searching, None)):
                 return None
@@ -73,58 +76,78 @@ class Pursuit:
 
     def _try(self, target: Instance) -> Behaviour[SubgoalResult | None]:
         robot, (_, needs_full_hand, skill) = self.robot, SKILLS[self.subgoal.verb]
-        robot.will_do = lambda it: it is not target or self._is_still_best(it)
-        failures, target.wanted_as = robot.failures, max(self.labels, key=target.certainty)
+        if robot.instances.opened not in (target, target.inside):
+            yield from close_up(robot)
+        odds = self._odds()
+        label = max(self.wanted, key=lambda name: odds.labels[name] * target.certainty(name))
+        at_first, failures = odds.things.get(target, 0.0), robot.failures
+        robot.aim = Aim(target, label, lambda: self._is_still_best(target, at_first))
         try:
             worked = yield from skill(robot, target)
         finally:
-            robot.will_do, target.wanted_as = lambda _: True, ""
+            robot.aim = None
         if worked:
-            target.is_proven |= len(self.labels) == 1 and self.subgoal.verb == Verb.PUT
-            return SubgoalResult(Code.NONE, instance=target.id, label=max(self.labels, key=target.certainty))
+            if self.subgoal.verb == Verb.PUT and self.subgoal.candidates[0].label == label:
+                target.prove(label)
+            return SubgoalResult(Code.NONE, instance=target.id, label=label)
         if needs_full_hand and not robot.held:
             return SubgoalResult(Code.FAILED, f"could not take it back from the {in_words(target.label)}")
         # One that was only turned down may be taken up again when the standard falls.
         self.visits[target] += 1
-        if self._is_still_best(target) or robot.failures > failures or self.visits[target] > _MOST_VISITS:
-            self.tries[target] += 1
+        has_failed = robot.failures > failures or self._is_still_best(target, at_first)
+        self.tries[target] += has_failed or self.visits[target] > 2 * _MOST_VISITS
         return None
 
-    def _is_still_best(self, target: Instance) -> bool:
-        least = sum(map(target.certainty, self.labels)) + _CLEARLY_BETTER
-        return self._will_do(target, self.labels) and (least > 1 or not self._allowed(self.labels, 1, least))
-
-    def _allowed(self, labels: list[str], allowed_tries: int, least: float) -> list[Instance]:
-        """Only those with nothing clearly better beside them."""
-        avoided = self.robot.instances.doubles_of(self.subgoal.avoid_instances)
-        allowed = {
-            it: sum(map(it.certainty, labels))
-            for it in self.robot.instances.all
-            if self._will_do(it, labels, least)
+    def _odds(self, also: Instance | None = None) -> Odds:
+        """Of the things that may still be tried."""
+        robot, subgoal = self.robot, self.subgoal
+        avoided = robot.instances.doubles_of(subgoal.avoid_instances)
+        allowed_tries = 1 + (self.standard < _RETRY_BELOW or bool(subgoal.use_instances))
+        things = [
+            it
+            for it in dict.fromkeys([*robot.instances.all, *filter(None, [also])])
+            if it.may_be(self.wanted)
             and self.tries[it] < allowed_tries
             and it.id not in avoided
-            and it.id in (self.subgoal.use_instances or [it.id])
-        }
-        return [it for it in allowed if allowed[it] + _CLEARLY_BETTER > max(allowed.values())]
+            and it.id in (subgoal.use_instances or [it.id])
+        ]
+        presence = Priors.shipped().presence(robot.instances.sure_classes())
+        return weigh(things, subgoal.candidates, self.outlook.left, presence)
 
-    def _will_do(self, instance: Instance, labels: list[str], least: float = 0.0) -> bool:
-        certainty = sum(map(instance.certainty, labels))
-        share = 1.0 if instance.was_inspected else _WORTH_A_LOOK
-        if self.subgoal.verb == Verb.PICK_UP and not instance.was_handled:
-            share = min(share, _WORTH_HANDLING)
-        return certainty >= max(least, self.standard * share)
+    def _will_do(self, thing: Instance, odds: float) -> bool:
+        may_handle = self.subgoal.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled
+        return odds >= (min(self.standard, _WORTH_HANDLING) if may_handle else self.standard)
 
-    def _choose(self, labels: list[str], allowed_tries: int, least: float = 0.0) -> Instance | None:
-        robot, subgoal = self.robot, self.subgoal
-        affordance = SKILLS[subgoal.verb][0] if robot.settings.interaction_affordance else None
+    def _is_still_best(self, target: Instance, at_first: float) -> bool:
+        things = self._odds(target).things
+        odds, best = things.get(target, 0.0), max(things.values(), default=0.0)
+        if best > odds + _CLEARLY_BETTER and best >= self.standard:
+            return False
+        return self._will_do(target, odds) or (not target.was_inspected and odds > at_first / 3)
 
-        def cost(instance: Instance) -> float:
-            doubt = 1 - robot.map.belief(instance.box, instance.label, affordance)
+    def _choose(self) -> Instance | None:
+        robot, odds = self.robot, self._odds()
+        if max(odds.things.values(), default=0.0) < self.standard:
+            self.wanted |= odds.labels
+            self.outlook = self.search.outlook()
+            odds = self._odds()
+        affordance = SKILLS[self.subgoal.verb][0] if robot.settings.interaction_affordance else None
+
+        def is_worth_the_way(it: Instance) -> bool:
+            if odds.things[it] >= self.standard:
+                return True
+            is_open_question = not it.was_inspected or self._will_do(it, odds.things[it])
+            rate = odds.things[it] / (robot.steps_to(it) + _INSPECTING_STEPS)
+            is_promising = it.is_doubtful and rate > self.outlook.rate * odds.unseen and odds.things[it] > 0.1
+            return is_open_question and is_promising and self.visits[it] < _MOST_VISITS
+
+        def cost(it: Instance) -> float:
+            label = max(self.wanted, key=it.certainty)
+            doubt = 1 - robot.map.belief(it.box, label, affordance)
             if robot.settings.targets == "map":
                 return doubt
-            gap = np.abs(np.clip(robot.position, *instance.box[:, :2]) - robot.position).sum()
-            uncertainty = 1 - sum(map(instance.certainty, labels))
-            steps = gap / CELL + _DOUBT_COST * doubt + _UNCERTAINTY_COST * uncertainty
-            return float(steps + 6 * instance.is_shut_away)
+            return robot.steps_to(it) + _DOUBT_COST * doubt + _MISTAKE_COST * (1 - odds.things[it])
 
-        return min(self._allowed(labels, allowed_tries, least), key=cost, default=None)
+        best = max(odds.things.values(), default=0.0)
+        least = best - _CLEARLY_BETTER if best >= self.standard else 0.0
+        return min((it for it in odds.things if odds.things[it] >= least and is_worth_the_way(it)), key=cost, default=None)

@@ -7,12 +7,12 @@ the result.
 import math
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from disco_control.changes import changed_pixels
-from disco_control.coverage import DOWNWARD, Coverage
+from disco_control.coverage import ACROSS, DOWNWARD, Coverage
 from disco_control.fine.policy import Policy
 from disco_control.instance import Anchor, Instance
 from disco_control.instances import Instances
@@ -20,9 +20,12 @@ from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
-from disco_core.geometry import Array, cell_of
+from disco_core.geometry import CELL, Array, cell_of
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
+
+_WITHIN_REACH = 0.75  # metres
+_OPENING_STEPS = 5
 
 T = TypeVar("T")
 Behaviour = Generator[Command, None, T]
@@ -30,6 +33,12 @@ Behaviour = Generator[Command, None, T]
 
 def _nearest(pitches: tuple[float, ...], pitch: float) -> int:
     return int(np.abs(np.array(pitches) - pitch).argmin())
+
+
+class Aim(NamedTuple):
+    target: Instance
+    label: str  # the class that it is pursued as, which may not be its likeliest
+    still_holds: Callable[[], bool]  # false once it proves wrong, or a better turns up
 
 
 class Robot:
@@ -55,7 +64,9 @@ class Robot:
         self.phase = ""
         self.failures = 0  # in the current task
         self.changed_share = 0.0  # of the last target's pixels, by the interaction
-        self.will_do: Callable[[Instance], bool] = lambda _: True  # false of a target that proves wrong
+        self.steps = 0
+        self.aim: Aim | None = None
+        self.survey_pitch = self.nearest_pitch(ACROSS if settings.far_sight else DOWNWARD)
         self.is_first_attempt = False  # of the interaction under way, after a final approach
         self._routes: Routes | None = None
         self._touching: tuple[Touch, Instance] | None = None
@@ -65,6 +76,7 @@ class Robot:
         is_put = self._touching and self._touching[0] == Touch.PUT
         before = self.latest if is_put else None
         self.latest, self._routes = observation, None
+        self.steps += 1
         self.failures += observation.frame.body.outcome == Outcome.FAILED
         pose = observation.frame.base.pose
         i, j = cell_of(np.array(pose[:2])).tolist()
@@ -76,6 +88,8 @@ class Robot:
         self.terrain.visited(self.state)
         if self.can_see:
             self.coverage.looked(self.state, self.pitch)
+            if self.settings.far_sight:
+                self.terrain.survey.add(observation)
         self.instances.observe(observation, before if self.worked else None)
 
     @property
@@ -109,10 +123,30 @@ class Robot:
             self._routes = self.terrain.routes(self.state, bool(self.held), self.instances.is_fallible)
         return self._routes
 
+    @property
+    def travel_pitch(self) -> float:
+        """The highest at which it moves. Looking down keeps what is held close to the body."""
+        return DOWNWARD if self.held else self.survey_pitch
+
+    def nearest_pitch(self, pitch: float) -> float:
+        """Of those at which it can see."""
+        return self.pitches[_nearest(self.pitches, pitch)]
+
+    def steps_to(self, thing: Instance) -> float:
+        """A guess, which knows of no obstacle."""
+        gap = np.abs(np.clip(self.position, *thing.box[:, :2]) - self.position).sum()
+        return max(float(gap) - _WITHIN_REACH, 0.0) / CELL + _OPENING_STEPS * thing.is_shut_away
+
+    def label_of(self, thing: Instance) -> str:
+        return self.aim.label if self.aim and self.aim.target is thing else thing.label
+
+    def will_do(self, thing: Instance) -> bool:
+        return not (self.aim and self.aim.target is thing) or self.aim.still_holds()
+
     def tilt_to(self, pitch: float) -> Behaviour[bool]:
         """To the nearest pitch at which it can see."""
         pitches = self.body.pitches
-        wanted = pitches.index(self.pitches[_nearest(self.pitches, pitch)])
+        wanted = pitches.index(self.nearest_pitch(pitch))
         while (now := _nearest(pitches, self.pitch)) != wanted:
             beside = now + (1 if wanted > now else -1)
             if (self.state, now, beside, self.held) in self._failed_tilts:
@@ -133,18 +167,24 @@ class Robot:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
 
-    def step_towards(self, goal: State) -> Behaviour[None]:
-        """One motion along the shortest route, or what it takes to see whether that motion is safe."""
+    def step_towards(self, goal: State, pitch: float = np.inf) -> Behaviour[None]:
+        """One motion along the shortest route, or what it takes to see whether that motion is safe.
+
+        On a straight and known stretch it looks up, as far as `pitch`.
+        """
         routes = self.routes
         motion = int(routes.first_motion[routes.index(goal)])
         next_state = self.state.after(motion)
         is_unknown = not routes.is_free[routes.index(next_state)[:2]]
-        # Looking down shows the floor ahead, and keeps what is held close to the body.
-        if is_unknown or (
-            self.pitch < DOWNWARD - 0.01 and (self.held or motion == AHEAD or not self.can_see)
-        ):
-            before = self.pitch
-            yield from self.tilt_to(DOWNWARD if self.pitch < DOWNWARD - 0.01 else self.pitches[-1])
+        before = wanted = self.pitch
+        if is_unknown:
+            wanted = DOWNWARD if before < DOWNWARD - 0.01 else self.pitches[-1]
+        elif before < self.travel_pitch - 0.01:
+            wanted = self.travel_pitch if self.held or motion == AHEAD or not self.can_see else before
+        elif motion == AHEAD and routes.costs[routes.index(goal)] > 3 and self._knows_the_way_ahead():
+            wanted = min(before, max(pitch, self.travel_pitch))
+        if wanted != before:
+            yield from self.tilt_to(wanted)
             if self.pitch != before:
                 return
         if is_unknown:
@@ -153,9 +193,13 @@ class Robot:
         else:
             yield from self.make(motion)
 
+    def _knows_the_way_ahead(self) -> bool:
+        cells = np.add(self.state[:2], np.outer([1, 2, 3], HEADINGS[self.state.heading]))
+        return all(self.map.seen.window(cell, (1, 1)).all() for cell in cells)
+
     def touch(self, verb: Touch, target: Instance) -> Behaviour[bool]:
         """The target must be in view."""
-        sighting, target.label = self.instances.in_view[target], target.wanted_as or target.label
+        sighting, target.label = self.instances.in_view[target], self.label_of(target)
         held_after = {Touch.PICK_UP: target.label, Touch.PUT: ""}.get(verb, self.held)
         x, y, z = sighting.points[
             np.linalg.norm(sighting.points - sighting.box.mean(axis=0), axis=1).argmin()
@@ -166,6 +210,8 @@ class Robot:
         finally:
             self._touching = None
         self.changed_share = float(changed_pixels(before, self.latest)[sighting.mask].mean())
+        if verb == Touch.OPEN and self.worked:
+            self.instances.opened_out(target, sighting, changed_pixels(before, self.latest))
         return self.worked
 
     def _remember(self, verb: Touch, target: Instance) -> None:

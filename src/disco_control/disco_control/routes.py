@@ -58,12 +58,13 @@ class Routes:
     costs: Array  # in steps; infinite where there is no way
     first_motion: Array
     is_free: Array  # [i, j]; known to be, not just not known otherwise
+    seems_free: Array  # those, and what looks like open floor from afar
 
     @staticmethod
-    def search(first: Cell, is_free: Array, entry: Array, barred: Array, start: State) -> "Routes":
+    def search(first: Cell, is_free: Array, seems_free: Array, entry: Array, barred: Array, start: State) -> "Routes":
         """`entry` is the cost of each cell; `barred` is [i, j, heading, motion]."""
         costs, motions = _search(entry, barred, start.i - first[0], start.j - first[1], start.heading)
-        return Routes(first, costs, motions, is_free)
+        return Routes(first, costs, motions, is_free, seems_free)
 
     @property
     def places(self) -> Array:

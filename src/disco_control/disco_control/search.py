@@ -1,29 +1,30 @@
 """Looking for what has not been seen. A search that is started again goes on where the robot left off."""
 
+import math
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
 from disco_control.containers import close_up, look_inside, open_up
-from disco_control.coverage import CLOSE, DOWNWARD, HIGH, LEVEL, LOW
+from disco_control.coverage import DOWNWARD, LEVEL, TIERS
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
-from disco_control.routes import LEFT, State
-from disco_control.whereabouts import SMALL, in_the_open, shut_away
-from disco_core.geometry import CELL
+from disco_control.routes import HEADINGS, LEFT, State
+from disco_control.whereabouts import Whereabouts, whereabouts
 
 RANDOM_WAYPOINTS = 60
-SURE = 0.78  # the certainty of a target that is taken at once
 _SPARE_FAILURES = 6  # with so many failed actions behind it, the robot opens nothing on a guess
 _HOPELESS = 0.008  # odds of a find for each step, times the cells of floor
 _STICKINESS = 1.5  # by how many times another look must be better, or the robot dithers between two
-_OPENING_STEPS = 14
+_LOOKING_STEPS, _OPENING_STEPS = 6, 11  # added to the way there
 _MOST_VISITS = 3  # of one state on the way to one look
+_NOTICED_AT = {True: 0.045, False: 0.012}  # radians across, for even odds; by whether perception errs
 
 
-def look_around(robot: Robot, pitch: float = DOWNWARD) -> Behaviour[None]:
+def look_around(robot: Robot, pitch: float) -> Behaviour[None]:
     yield from robot.tilt_to(pitch)
     for _ in range(3):
         yield from robot.make(LEFT)
@@ -36,17 +37,23 @@ class Look(NamedTuple):
     pitch: float
 
 
+class Outlook(NamedTuple):
+    left: float  # the odds that a thing which is here has not been noticed
+    rate: float  # of noticing it, for each further step
+
+
 class RandomSearch:
     """The paper's search, with its authors' refinements: waypoints by furniture, and a turn at each."""
 
-    standard = 0.55  # the certainty that a target needs
+    def __init__(self, robot: Robot, wanted: Mapping[str, float]) -> None:
+        self.robot, self.wanted, self._waypoints = robot, wanted, 0
 
-    def __init__(self, robot: Robot, labels: set[str]) -> None:
-        self.robot, self.labels = robot, labels
+    def outlook(self) -> Outlook:
+        return Outlook(0.4 * 0.9**self._waypoints, 0.004)
 
     def run(self) -> Behaviour[None]:
         robot = self.robot
-        for _ in range(RANDOM_WAYPOINTS):
+        while self._waypoints < RANDOM_WAYPOINTS:
             routes = robot.routes
             floor = routes.is_free & np.isfinite(routes.costs[..., 0])
             edge = np.argwhere(floor & ~ndimage.binary_erosion(floor))
@@ -54,62 +61,82 @@ class RandomSearch:
             goal = State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin()))
             while robot.state != goal and np.isfinite(robot.routes.costs[robot.routes.index(goal)]):
                 yield from robot.step_towards(goal)
-            for pitch in (DOWNWARD, LEVEL) if "Microwave" in self.labels else (DOWNWARD,):
+            for pitch in (DOWNWARD, 0.0) if "Microwave" in self.wanted else (DOWNWARD,):
                 yield from look_around(robot, pitch)
+            self._waypoints += 1
 
 
 class LikeliestFirst:
     """Takes whichever look, or opens whichever container, has the best odds of a find for each step."""
 
-    def __init__(self, robot: Robot, labels: set[str]) -> None:
-        self.robot, self.labels = robot, labels
-        self.standard = SURE
+    def __init__(self, robot: Robot, wanted: Mapping[str, float]) -> None:
+        self.robot, self.wanted = robot, wanted
+        self._choice: Look | Instance | None = None
+        self._outlook, self._stamp = Outlook(1.0, 0.0), -1
+
+    def outlook(self) -> Outlook:
+        if self._stamp != self.robot.latest.frame.stamp:
+            self._stamp = self.robot.latest.frame.stamp
+            self._choose()
+        return self._outlook
 
     def run(self) -> Behaviour[None]:
-        robot, visits, before = self.robot, Counter[State](), None
-        while choice := self._choose(before):
+        robot, visits = self.robot, Counter[State]()
+        while self.outlook() and (choice := self._choice):
             if isinstance(choice, Instance):
-                if (yield from open_up(robot, choice, tries=1)):
-                    yield from look_inside(robot, choice)
-                    yield from close_up(robot)
-                choice.was_searched = True
+                yield from _search_inside(robot, choice)
+            elif robot.state != choice.state and visits[robot.state] < _MOST_VISITS:
+                visits[robot.state] += 1
+                yield from robot.step_towards(choice.state, choice.pitch)
                 continue
-            before = choice
-            visits[robot.state] += 1
-            if robot.state != choice.state and visits[robot.state] <= _MOST_VISITS:
-                yield from robot.step_towards(choice.state)
-                continue
-            if robot.state == choice.state:
-                yield from robot.tilt_to(choice.pitch)
-            robot.coverage.looked(*choice)  # whether or not it got there, so that it is not chosen again
+            else:
+                if robot.state == choice.state:
+                    yield from robot.tilt_to(choice.pitch)
+                robot.coverage.looked(*choice)  # whether or not it got there, so that it is not chosen again
+            self._stamp = -1
             visits.clear()
 
-    def _choose(self, before: Look | None) -> Look | Instance | None:
-        robot, routes = self.robot, self.robot.routes
+    def _choose(self) -> None:
+        robot = self.robot
         may_open = robot.settings.search_containers and robot.failures < _SPARE_FAILURES
-        containers = shut_away(robot, self.labels) if may_open else {}
-        left, rates = sum(containers.values()), dict[Look | Instance, float]()
-        for container, odds in containers.items():
-            gap = np.abs(container.centre[:2] - robot.position).sum()
-            rates[container] = odds / (gap / CELL + _OPENING_STEPS)
-
-        is_hard = robot.instances.is_fallible and self.labels & SMALL
-        prior = in_the_open(robot, self.labels)
-        for pitch, cells, chances in (
-            (DOWNWARD, prior.low, {LOW: 0.6, CLOSE: 0.8} if is_hard else {LOW: 0.9, CLOSE: 0.4}),
-            (LEVEL, prior.high, {HIGH: 0.8}),
-        ):
-            unnoticed, gains = robot.coverage.prospects(routes.first, cells, chances)
-            totals = gains * routes.is_free[..., None] / (routes.costs + (4 if pitch else 9))
-            if before and before.pitch == pitch:
-                totals[routes.index(before.state)] *= _STICKINESS
-            if state := routes.cheapest(-totals):
-                rates[Look(state, pitch)] = float(totals.max())
-            left += unnoticed
-        # Acting on the wrong thing cannot be undone, so a doubtful one waits while a better may turn up.
-        self.standard = min(self.standard, 0.12 + 0.75 * left ** (1 / 3))
+        likely = whereabouts(robot, self.wanted, may_open)
+        left, rates = self._looks(likely)
+        for container, odds in likely.containers.items():
+            rates[container] = odds / (robot.steps_to(container) + _OPENING_STEPS)
+        if self._choice in rates:
+            rates[self._choice] *= _STICKINESS
         best = max(rates, key=rates.__getitem__)
-        return best if rates[best] * np.count_nonzero(routes.is_free) > _HOPELESS else None
+        is_worthwhile = rates[best] * np.count_nonzero(robot.routes.is_free) > _HOPELESS
+        self._choice = best if is_worthwhile else None
+        self._outlook = Outlook(left + sum(likely.containers.values()), rates[best] * is_worthwhile)
+
+    def _looks(self, likely: Whereabouts) -> tuple[float, dict[Look | Instance, float]]:
+        """The odds that it is in the open and unnoticed, and the rates of the looks worth weighing."""
+        robot, routes = self.robot, self.robot.routes
+        sizes = [(likely.extent / it.typical / _NOTICED_AT[robot.instances.is_fallible]) ** 2 for it in TIERS]
+        chances = [0.85 * size / (1 + size) * (0.7 if it.nearest > 2 else 1) for size, it in zip(sizes, TIERS)]
+        places = np.argwhere(routes.seems_free & np.isfinite(routes.costs[..., 0]))
+        left, gains = robot.coverage.prospects(routes.first, likely.cells, chances, places)
+        ahead = np.moveaxis(places[:, None] + HEADINGS, -1, 0)
+        rates = dict[Look | Instance, float]()
+        for pitch in {robot.nearest_pitch(it) for it in (DOWNWARD, robot.survey_pitch, LEVEL)}:
+            tilts = (abs(pitch - robot.pitch) + max(robot.travel_pitch - pitch, 0)) / math.radians(15)
+            totals = np.zeros(routes.costs.shape)
+            gain = gains[[tier.shows_at(pitch) for tier in TIERS]].sum(axis=0)
+            if robot.held and pitch < DOWNWARD - 0.01:  # looking up pushes what is held forwards
+                gain *= routes.seems_free[*ahead]
+            totals[*places.T] = gain / (routes.costs[*places.T] + tilts + _LOOKING_STEPS)
+            for state in filter(None, [routes.cheapest(-totals), getattr(self._choice, "state", None)]):
+                rates[Look(state, pitch)] = float(totals[routes.index(state)])
+        return left, rates
+
+
+def _search_inside(robot: Robot, container: Instance) -> Behaviour[None]:
+    is_open = yield from open_up(robot, container, tries=1)
+    if is_open:
+        yield from look_inside(robot, container)
+    robot.instances.searched(container)
+    yield from close_up(robot)
 
 
 Search = LikeliestFirst | RandomSearch

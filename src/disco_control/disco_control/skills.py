@@ -6,7 +6,7 @@ import numpy as np
 
 from disco_control.approach import approach, attempt, is_at_hand
 from disco_control.containers import close, leave_open, open_up
-from disco_control.coverage import DOWNWARD, LEVEL
+from disco_control.coverage import ACROSS
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_core.commands import Touch
@@ -35,7 +35,7 @@ def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
         is_borne_out = target.certainty(robot.held) >= _BORNE_OUT or robot.will_do(target)
         if not is_borne_out and (yield from _put_back(robot, target)):
             return False
-    target.is_proven, target.label = True, robot.held
+    target.prove(robot.held)
     return True
 
 
@@ -108,7 +108,7 @@ def _clean(robot: Robot, basin: Instance) -> Behaviour[bool]:
         and (yield from approach(robot, basin, Touch.PUT, []))
         and not _tap_of(robot, basin)
     ):
-        yield from robot.tilt_to((DOWNWARD + LEVEL) / 2)
+        yield from robot.tilt_to(ACROSS)
     if not (load and (tap := _tap_of(robot, basin))):
         return False
     if not (is_at_hand(robot, basin) and is_at_hand(robot, tap)):

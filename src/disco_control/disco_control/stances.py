@@ -58,8 +58,8 @@ def _shares_in_view(
     return shares / len(points)
 
 
-def wants_a_closer_look(target: Instance) -> bool:
-    return target.is_portable and target.certainty(target.wanted_as or target.label) < 0.8
+def wants_a_closer_look(robot: Robot, target: Instance) -> bool:
+    return target.is_portable and target.certainty(robot.label_of(target)) < 0.8
 
 
 def _gaps(places: Array, box: Array) -> Array:
@@ -111,8 +111,8 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
 
     # A side that it has been seen from is known not to be hidden.
     total += 8.0 * (1 - (directions(places) @ directions(np.array(target.viewpoints)).T).max(axis=1))[:, None]
-    total += 4.0 * ~routes.is_free[near][:, None]
-    if wants_a_closer_look(target):
+    total += (1.0 * ~routes.is_free + 3.0 * ~routes.seems_free)[near][:, None]
+    if wants_a_closer_look(robot, target):
         total += 25.0 * np.maximum(_gaps(places, target.box) - CLOSE_LOOK + 0.1, 0)[:, None]
     elif robot.instances.is_fallible:  # and so is its depth
         total += 25.0 * np.maximum(_gaps(places, target.box) - reach + 0.25, 0)[:, None]

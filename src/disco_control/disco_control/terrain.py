@@ -5,11 +5,13 @@ from scipy import ndimage
 
 from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, Routes, State
+from disco_control.survey import Survey
 from disco_core.geometry import Array
 from disco_core.grid import Cell, Grid
 from disco_core.vocabulary import Affordance
 
 UNKNOWN_COST = 2.5  # a route may lead through unseen cells, though the body enters none
+GLIMPSED_COSTS = 1.2, 7.0  # of unseen cells that seem from afar to be open floor, or an obstacle
 EDGE_COST = 1.0  # added beside an obstacle, where an estimated map is most often wrong
 FRINGE = 5  # cells beyond the seen ones that a route may use
 _FREE, _BLOCKED = 1, -1
@@ -17,7 +19,7 @@ _FREE, _BLOCKED = 1, -1
 
 class Terrain:
     def __init__(self, view: MapView) -> None:
-        self.view = view
+        self.view, self.survey = view, Survey(view.extent)
         self._proven = Grid((), np.int8)  # free or blocked, whatever the map says
         self._failed: set[tuple[State, int]] = set()
         self._failed_laden: set[tuple[State, int]] = set()  # perhaps only the held thing was in the way
@@ -63,10 +65,13 @@ class Terrain:
         gap[1:-1] |= free[2:] & free[:-2]
         gap[:, 1:-1] |= free[:, 2:] & free[:, :-2]
         free |= unknown & gap
-        unknown &= ndimage.maximum_filter(free, 2 * FRINGE + 1)
+        floor, obstacle = self.survey.glimpses(first, shape)
+        unknown &= ndimage.maximum_filter(free | floor, 2 * FRINGE + 1)
+        is_open = floor & ~ndimage.binary_dilation(obstacle)
+        guesses = np.select([is_open, obstacle], GLIMPSED_COSTS, UNKNOWN_COST)
         barred = np.zeros((*shape, 4, 3), bool)
         for state, motion in self._failed | (self._failed_laden if laden else set()):
             barred[state.i - first[0], state.j - first[1], state.heading, motion] = True
         is_risky = is_fallible & (proven == 0) & ~ndimage.binary_erosion(free | unknown)
-        entry = np.where(free, 1.0 + EDGE_COST * is_risky, np.where(unknown, UNKNOWN_COST, np.inf))
-        return Routes.search(first, free, entry, barred, start)
+        entry = np.where(free, 1.0 + EDGE_COST * is_risky, np.where(unknown, guesses, np.inf))
+        return Routes.search(first, free, free | (unknown & is_open), entry, barred, start)

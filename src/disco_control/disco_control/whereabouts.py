@@ -1,72 +1,86 @@
 """Where a thing that has not been seen is likely to be."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
 from disco_control.instance import Instance
+from disco_control.priors import PLACES, UNKNOWN_HABITS, Habits, Priors
 from disco_control.robot import Robot
-from disco_core.geometry import Array, cell_of
+from disco_core.geometry import CELL, Array, cell_of
 from disco_core.vocabulary import SLICED, Affordance
 
-_FOOD = {"Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato"}
-_CROCKERY = {"Bowl", "Cup", "Mug", "Plate"}
-_POTS = {"Glassbottle", "Kettle", "Pan", "Pot", "WineBottle"}
-_VALUABLES = {"CD", "CellPhone", "CreditCard", "KeyChain", "Watch"}
-_TOOLS = {"ButterKnife", "Fork", "Knife", "Ladle", "Pen", "Pencil", "RemoteControl", "Spatula", "Spoon"}
-_STORES = {
-    "Book", "Candle", "Cloth", "DishSponge", "HandTowel", "Newspaper", "PepperShaker", "SaltShaker",
-    "SoapBar", "SoapBottle", "SprayBottle", "TissueBox", "ToiletPaper",
-}  # fmt: skip
-# What each kind of container may hold, and its odds against the thing being in the open.
-_KEPT_IN = {
-    "Fridge": (_FOOD | _CROCKERY | _POTS, 0.15),
-    "Microwave": (_FOOD | _CROCKERY, 0.05),
-    "Safe": (_VALUABLES | {"Statue", "Vase"}, 0.04),
-    "Cabinet": (_CROCKERY | _POTS | _STORES | {"Box", "CD", "Ladle", "Plunger", "Vase", "WateringCan"}, 0.09),
-    "Drawer": (_VALUABLES | _TOOLS | _STORES, 0.06),
-}
-SMALL = frozenset().union(*(kept for kept, _ in _KEPT_IN.values()))
-_OFTEN_HIGH = {"Cabinet", "Microwave", "Shelf"}
+_ROOM_CELLS = 250  # that a usual room covers; its furniture has about half
+_LEAST_CELLS = 10  # over which the odds of a kind of furniture are spread
+_SHUT_AWAY = 0.5  # a thing that is shut away often has a twin in the open, which is found sooner
+_HARDLY_EVER = 0.02
+_SAME_PLACE = 0.5  # the odds that a second thing is where the first was found
+_BESIDE = 0.8  # metres
 
 
-class InTheOpen(NamedTuple):
-    """Odds for each cell of the robot's routes. Together they come to 1."""
+class Whereabouts(NamedTuple):
+    """The odds come to 1."""
 
-    low: Array
-    high: Array  # above what a downward look shows
-
-
-def _surfaces(robot: Robot) -> Array:
-    """The cells of furniture that things can stand on."""
-    found = np.zeros(robot.routes.is_free.shape, bool)
-    for it in robot.instances.all:
-        if it.is_surface:
-            i, j = np.clip(cell_of(it.points[:, :2]) - robot.routes.first, 0, np.array(found.shape) - 1).T
-            found[i, j] = True
-    return found
+    cells: Array  # [low or high, i, j], over the robot's routes
+    containers: dict[Instance, float]  # those not yet searched
+    extent: float  # metres
 
 
-def in_the_open(robot: Robot, labels: set[str]) -> InTheOpen:
+def _habits(robot: Robot, wanted: Mapping[str, float]) -> Habits:
+    if not robot.settings.search_priors:
+        return UNKNOWN_HABITS
+    columns = zip(*map(Priors.shipped().habits, wanted), strict=True)
+    return Habits(*(np.average(it, axis=0, weights=list(wanted.values())) for it in columns))
+
+
+def _cells_of(robot: Robot, things: list[Instance]) -> Array:
+    """For each cell, how sure it is that one of the things stands there."""
+    sureness = np.zeros(robot.routes.is_free.shape)
+    points = np.concatenate([it.points[:, :2] for it in things])
+    i, j = np.clip(cell_of(points) - robot.routes.first, 0, np.array(sureness.shape) - 1).T
+    each = np.repeat([it.certainty(it.label) for it in things], [len(it.points) for it in things])
+    np.maximum.at(sureness, (i, j), each)
+    return sureness
+
+
+def _unexplained(robot: Robot, places: Mapping[str, float]) -> Array:
+    """The odds that need no known furniture: on the floor, on what is not recognised, or not yet in view."""
     routes = robot.routes
-    floor = routes.is_free & np.isfinite(routes.costs[..., 0])
-    unseen = ~robot.map.seen.window(routes.first, floor.shape) & ~floor
-    frontier = ndimage.binary_dilation(floor, iterations=4, mask=unseen) & unseen
-    beside = ndimage.maximum_filter(floor, 5) & ~floor & ~unseen
-    surfaces = _surfaces(robot) & ndimage.maximum_filter(floor, 11)
-    low = frontier + 0.2 * beside + (1.5 if labels & SMALL else 0.4) * surfaces + 1e-9
-    high = 1.0 * (frontier | beside | surfaces) + 1e-9
-    share = 0.4 if labels & _OFTEN_HIGH else 0.08 if labels & SMALL else 0.03
-    return InTheOpen((1 - share) * low / low.sum(), share * high / high.sum())
+    glimpses = robot.terrain.survey.glimpses(routes.first, routes.is_free.shape)
+    floor = routes.seems_free & np.isfinite(routes.costs[..., 0])
+    seen = robot.map.seen.window(routes.first, floor.shape)
+    unseen = ~(seen | floor | glimpses.floor | glimpses.obstacle)
+    frontier = ndimage.binary_dilation(floor | glimpses.floor, iterations=4, mask=unseen | floor) & unseen
+    near = ndimage.maximum_filter(floor, 9) & ~floor & ~unseen
+    standing = near & (glimpses.obstacle | ~glimpses.floor)
+    on_floor = places["floor"] * (floor + 2.0 * near)
+    return (2.0 * frontier + (0.5 + places["elsewhere"]) * standing + on_floor) / _ROOM_CELLS
 
 
-def shut_away(robot: Robot, labels: set[str]) -> dict[Instance, float]:
-    """The odds for each container that has not been searched."""
-    odds: dict[Instance, float] = {}
-    for kind, (kept, share) in _KEPT_IN.items():
-        if kept & labels and not any(label.endswith(SLICED) for label in labels):
-            known = [it for it in robot.instances.of(kind) if it.was_searched or it.certainty(kind) > 0.5]
-            shut = [it for it in known if not it.was_searched and Affordance.OPEN in it.affordances]
-            odds |= {it: share / len(known) ** 0.7 for it in shut}
-    return odds
+def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Whereabouts:
+    """Of a thing that is of one of the classes, with those weights."""
+    habits = _habits(robot, wanted)
+    places = dict(zip(PLACES, habits.places.tolist(), strict=True))
+    cells, containers, by_kind = _unexplained(robot, places), dict[Instance, float](), defaultdict(list)
+    may_open &= not any(label.endswith(SLICED) for label in wanted) and places["elsewhere"] < 0.5
+    for it in robot.instances.all:
+        if places.get(it.label, 0) > _HARDLY_EVER:
+            by_kind[it.label, Affordance.OPEN in it.affordances or it.is_open].append(it)
+    for (kind, has_door), things in by_kind.items():
+        if not has_door:
+            sureness = _cells_of(robot, things)
+            cells += places[kind] * sureness / max(np.count_nonzero(sureness), _LEAST_CELLS)
+        elif may_open:
+            known = [it for it in things if it.was_searched or it.certainty(kind) > 0.5]
+            share = _SHUT_AWAY * places[kind] / max(len(known), 1) ** 0.7
+            containers |= {it: share for it in known if not it.was_searched}
+    for label, place in robot.instances.taken_from:
+        if label in wanted and robot.settings.search_priors:
+            is_near = np.linalg.norm(robot.routes.places - place[:2], axis=-1) < _BESIDE
+            cells += _SAME_PLACE * (is_near & ~robot.routes.is_free) * (CELL / _BESIDE) ** 2 / 2
+    total = cells.sum() + sum(containers.values()) + 1e-9
+    bands = np.multiply.outer([1 - habits.high, habits.high], cells / total)
+    return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, float(habits.extent))

@@ -27,6 +27,8 @@ class Settings(BaseModel):
     search: Literal["coverage", "random"] = Field(
         default="coverage", description="how to look for what is unseen"
     )
+    far_sight: bool = Field(default=True, description="look across the room, and plan beyond the map")
+    search_priors: bool = Field(default=True, description="search first where such things usually are")
     search_containers: bool = Field(default=True, description="a search may open likely containers")
     targets: Literal["instances", "map"] = Field(
         default="instances", description="map: only its likeliest cell"
@@ -42,6 +44,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "best": {},
     "paper": {
         "search": "random",
+        "far_sight": False,
+        "search_priors": False,
         "search_containers": False,
         "targets": "map",
         "fine_control": "policy",

@@ -56,6 +56,26 @@ def parser(
     )
 
 
+@app.command()
+def priors(
+    alfred: AlfredFolder,
+    out: Out = Path("runs/priors.safetensors"),
+    per_room: Annotated[int, typer.Option(min=1, help="How many scenes to count in each room.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Count where each class is kept in ALFRED's train rooms, for the search.
+
+    Example: disco train priors --alfred ~/alfred --out priors.safetensors
+    """
+    from disco_lab.training.priors import train_priors
+    from disco_sim_bridge.alfred.dataset import Alfred
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with progress("counting") as report:
+        card = train_priors(Alfred(alfred), per_room, out, report)
+    show(card, as_json, lambda: f"Wrote {out}, from {card['data']}.")
+
+
 def _report(card: dict[str, Any], out: Path) -> str:
     if "held_out" not in card:
         return f"That network is finished. {out} is written when the others are."
