@@ -28,7 +28,9 @@ def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp
     card = answer("train", "parser", "--alfred", alfred, "--out", out, "--limit", 150, "--epochs", 3)
     assert card["tune"]["sentences"] == 150
     assert (
-        Parser.load(str(out)).read("Examine a book by the light of a lamp.").parameters.task_type.name
+        Parser.load(str(out))
+        .guess_all([("Examine a book by the light of a lamp.", ())])[0]
+        .parameters.task_type.name
         == "EXAMINE"
     )
 

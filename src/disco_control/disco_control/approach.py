@@ -10,13 +10,14 @@ from disco_control.fine.follow import advice, follow_policy
 from disco_control.instance import Instance, in_plain_view
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
-from disco_control.stances import CLOSE_LOOK, Choices, nearby, wants_a_closer_look, within_reach
+from disco_control.stances import CLOSE_LOOK, Choices, nearby, only, wants_a_closer_look, within_reach
 from disco_core.commands import Touch
 
 MAX_STANCES = 8  # tried for one interaction before the target is given up
 MAX_TRAVEL = 150  # steps to one stance
 FINE_STEPS = 12  # the paper's four fine actions, where a sidestep is three of ours
 _REACH_MARGIN = 0.08  # metres
+_EARLY_MARGIN = 0.25  # for stopping short of the best stance
 _MOST_VISITS = 4  # of one state on one journey; more, and the robot is going in circles
 _VETOES = 3  # stances that the policy may turn down
 _STICKINESS = 3.0  # steps by which another stance must be better, or the robot dithers between two
@@ -50,9 +51,9 @@ def travel(
     return False
 
 
-def is_at_hand(robot: Robot, target: Instance) -> bool:
+def is_at_hand(robot: Robot, target: Instance, margin: float = _REACH_MARGIN) -> bool:
     sighting = robot.instances.in_view.get(target)
-    return sighting is not None and sighting.nearest < robot.body.reach - _REACH_MARGIN
+    return sighting is not None and sighting.nearest < robot.body.reach - margin
 
 
 def _has_vanished(robot: Robot, target: Instance) -> bool:
@@ -77,6 +78,13 @@ def _to_stance(
     def choose() -> Choices | None:
         if _is_mistaken(robot, target):
             return None
+        if (
+            is_geometric
+            and verb != Touch.OPEN
+            and not tried
+            and _is_ready(robot, target, also, _EARLY_MARGIN)
+        ):
+            return only(robot, robot.state, robot.pitch)
         return within_reach(robot, target, verb, also) if is_geometric else nearby(robot, target.box)
 
     if settings.coarse_control or is_geometric:
@@ -92,20 +100,19 @@ def _back_to(robot: Robot, target: Instance, tried: list[State]) -> Behaviour[bo
         return False
     if not (is_disguised and robot.instances.is_fallible):
         return False
-
-    def there() -> Choices:
-        penalties = np.full(robot.routes.costs.shape, np.inf)
-        penalties[robot.routes.index(anchor.state)] = 0
-        return Choices(penalties, np.full(penalties.shape, anchor.pitch))
-
-    return (yield from travel(robot, there))
+    return (yield from travel(robot, lambda: only(robot, anchor.state, anchor.pitch)))
 
 
 def approach(
-    robot: Robot, target: Instance, verb: Touch | None, tried: list[State], also: Instance | None = None
+    robot: Robot,
+    target: Instance,
+    verb: Touch | None,
+    tried: list[State],
+    also: Instance | None = None,
+    most: int = MAX_STANCES,
 ) -> Behaviour[bool]:
     """Ends with the target in view and in reach, at a stance that it adds to those tried."""
-    while len(tried) < MAX_STANCES:
+    while len(tried) < most:
         if not (
             (yield from _back_to(robot, target, tried))
             or (yield from _to_stance(robot, target, verb, tried, also))
@@ -122,15 +129,17 @@ def approach(
             if is_approved:
                 return not _is_mistaken(robot, target)
         elif target not in robot.instances.in_view and robot.instances.is_fallible:
-            target.doubt()
+            target.doubt(3)
         elif target.is_portable and _has_vanished(robot, target):
             robot.instances.forget(target)
     return False
 
 
-def _is_ready(robot: Robot, target: Instance, also: Instance | None) -> bool:
+def _is_ready(robot: Robot, target: Instance, also: Instance | None, margin: float = _REACH_MARGIN) -> bool:
     """Whether it can be acted on from here, with no approach."""
-    if not all(is_at_hand(robot, it) for it in (target, also) if it):
+    if not all(is_at_hand(robot, it, margin) for it in (target, also) if it):
+        return False
+    if not target.anchor and any(robot.instances.in_view[it].is_at_the_edge for it in (target, also) if it):
         return False
     if robot.policy and not target.is_proven and advice(robot, target).argmax() != Action.INTERACT:
         return False
@@ -163,4 +172,6 @@ def attempt(
         if (yield from robot.touch(verb, target)):
             return True
         target.failed_from[verb].append(robot.state)
+        if verb == Touch.PICK_UP and target.is_doubtful:
+            robot.instances.doubt_around(target)
     return False

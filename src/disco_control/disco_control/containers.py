@@ -4,6 +4,7 @@ import numpy as np
 
 from disco_control.approach import approach, attempt
 from disco_control.instance import Instance
+from disco_control.instances import DRAWER_TRAVEL
 from disco_control.robot import Behaviour, Robot
 from disco_core.commands import Touch
 from disco_core.vocabulary import Affordance
@@ -56,7 +57,8 @@ def close(robot: Robot, container: Instance) -> Behaviour[bool]:
 def look_inside(robot: Robot, container: Instance) -> Behaviour[None]:
     """Tilts from its top to its bottom, if one view does not take in both."""
     camera, k = robot.latest.frame.camera, robot.latest.frame.intrinsics
-    distance = float(np.linalg.norm(container.centre[:2] - camera[:2, 3])) + 0.1
+    inwards = -0.6 * DRAWER_TRAVEL if container.label == "Drawer" else 0.1
+    distance = max(float(np.linalg.norm(container.centre[:2] - camera[:2, 3])) + inwards, 0.1)
     bottom, top = np.arctan2(camera[2, 3] - container.box[:, 2], distance)
     half_view = np.arctan(k.cy / k.fy) * 0.8
     misses_top, misses_bottom = top < robot.pitch - half_view, bottom > robot.pitch + half_view

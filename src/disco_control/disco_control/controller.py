@@ -11,7 +11,7 @@ from disco_control.instance import Instance
 from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
 from disco_control.search import look_around
-from disco_control.skills import SKILLS
+from disco_control.skills import SKILLS, put_back
 from disco_control.stances import Choices
 from disco_core.commands import Command
 from disco_core.geometry import CELL, Vector
@@ -63,7 +63,8 @@ class Controller:
         _, needs_full_hand, _ = SKILLS[subgoal.verb]
         if subgoal.point:
             return "" if subgoal.verb == Verb.GO_TO else "only go_to takes a point"
-        if not any(candidate.label in self.robot.perception.labels for candidate in subgoal.candidates):
+        is_visible = any(candidate.label in self.robot.perception.labels for candidate in subgoal.candidates)
+        if not is_visible and (subgoal.candidates or subgoal.verb != Verb.PUT):
             return "perception can see none of its candidates"
         if needs_full_hand is not None and needs_full_hand != bool(self.robot.held):
             return (
@@ -91,9 +92,10 @@ class Controller:
             robot.phase = "look around"
             yield from look_around(robot, robot.survey_pitch)
             self._has_looked_around = True
-        result = yield from (
-            self._go_to_point(subgoal.point) if subgoal.point else Pursuit(robot, subgoal).run()
-        )
+        if subgoal.point:
+            result = yield from self._go_to_point(subgoal.point)
+        else:
+            result = yield from (Pursuit(robot, subgoal).run() if subgoal.candidates else self._put_back())
         if not self._is_needed_open(subgoal, result):
             yield from close_up(robot)
         return result
@@ -103,6 +105,11 @@ class Controller:
         instances = self.robot.instances
         following = instances.of(*subgoal.needed_later[:1])
         return result.code == Code.NONE and any(instances.opened in (it, it.inside) for it in following)
+
+    def _put_back(self) -> Behaviour[SubgoalResult]:
+        if self.robot.carried and (yield from put_back(self.robot, self.robot.carried)):
+            return SubgoalResult(Code.NONE)
+        return SubgoalResult(Code.FAILED, "it would not go where it was found")
 
     def _go_to_point(self, point: Vector) -> Behaviour[SubgoalResult]:
         def there() -> Choices:

@@ -16,12 +16,13 @@ DOWNWARD = math.radians(45)  # shows the floor that is stepped on next, and near
 ACROSS = math.radians(30)  # shows everything lower than the camera, however far
 LEVEL = math.radians(15)  # shows high shelves and wall cabinets too
 RADIUS = 16  # cells
+LOW, HIGH, DEEP = range(3)  # where a thing is in its cell; deep is in a basin or a bin
 
 
 class Tier(NamedTuple):
     """A part of the view."""
 
-    is_high: bool
+    bands: tuple[int, ...]
     nearest: float  # metres
     farthest: float
     pitches: tuple[float, float]  # degrees between which it is in the frame
@@ -32,11 +33,13 @@ class Tier(NamedTuple):
 
 
 TIERS = (
-    Tier(False, 0.4, 1.2, (22, 90), 1.2),
-    Tier(False, 1.2, 2.25, (-7, 52), 1.9),
-    Tier(False, 2.25, RADIUS * CELL, (-22, 37), 4.0),
-    Tier(True, 0.5, 2.25, (-22, 22), 1.5),
-    Tier(True, 2.25, RADIUS * CELL, (-22, 22), 3.5),
+    Tier((LOW, DEEP), 0.4, 1.1, (37, 90), 1.2),
+    Tier((LOW,), 0.6, 1.1, (22, 37), 1.3),
+    Tier((LOW,), 1.1, 1.7, (7, 52), 1.7),
+    Tier((LOW,), 1.7, 2.5, (-7, 37), 2.4),
+    Tier((LOW,), 2.5, RADIUS * CELL, (-22, 37), 4.5),
+    Tier((HIGH,), 0.5, 2.25, (-22, 22), 1.5),
+    Tier((HIGH,), 2.25, RADIUS * CELL, (-22, 22), 3.5),
 )
 
 
@@ -76,16 +79,17 @@ class Coverage:
     ) -> tuple[float, Array]:
         """The odds that a thing is still unnoticed, and [tier, place, heading] that a look would show it.
 
-        `odds` are those of its being in each cell, low and then high, and `chances` those of noticing it in
+        `odds` are those of its being in each band of each cell, and `chances` those of noticing it in
         each tier. A cell counts again from each heading, since one thing can hide another.
         """
         looked, unnoticed = self._looked.window(first, odds.shape[1:]), odds.copy()
         times = np.einsum("ijth->tij", looked.view(np.uint8))
         for tier, chance, count in zip(TIERS, chances, times, strict=True):
-            unnoticed[int(tier.is_high)] *= ((1 - chance) ** np.arange(5) ** 0.7)[count]
+            unnoticed[list(tier.bands)] *= ((1 - chance) ** np.arange(5) ** 0.7)[count]
         gains = np.zeros((len(TIERS), len(places), 4))
-        for index, heading in np.ndindex(len(TIERS), 4):
-            tier = TIERS[index]
-            fresh = unnoticed[int(tier.is_high)] * ~looked[..., index, heading]
-            gains[index, :, heading] = chances[index] * _sums_in_view(fresh, places, _wedge(tier, heading))
+        for index, tier in enumerate(TIERS):
+            findable = chances[index] * unnoticed[list(tier.bands)].sum(axis=0)
+            for heading in range(4):
+                fresh = findable * ~looked[..., index, heading]
+                gains[index, :, heading] = _sums_in_view(fresh, places, _wedge(tier, heading))
         return float(unnoticed.sum()), gains

@@ -13,11 +13,12 @@ from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
 from disco_core.commands import Touch
 from disco_core.geometry import Array
 from disco_core.records import Detection, Observation
-from disco_core.vocabulary import Affordance
+from disco_core.vocabulary import Affordance, usual_affordances
 
 MAX_POINTS = 60
 _IN_HAND = 2.5
-_SCEPTICISM = 0.03  # the weight of a vote against anything new, so that one far glimpse counts for little
+_TRUST = 1.4  # a majority of the votes is right more often than its share says
+_SCEPTICISM = 0.06  # the weight of a vote against anything new, so that one far glimpse counts for little
 
 
 @njit(cache=True)
@@ -61,6 +62,9 @@ class Instance:
     viewpoints: list[Array] = field(default_factory=list)  # the camera's x and y
     inside: "Instance | None" = None  # a container that must be opened to reach it
     open_extent: Array | None = None  # while we hold it open: a box around its inside and its door
+    origin: "tuple[Instance | None, Array] | None" = (
+        None  # the container and place that it was first taken from
+    )
     is_located: bool = False  # False after it is put down, until it is seen there
     is_proven: bool = False  # it has been acted on, so its class is settled
     anchor: Anchor | None = None
@@ -94,6 +98,20 @@ class Instance:
     def is_shut_away(self) -> bool:
         return self.inside is not None and not self.inside.is_open
 
+    def holds(self, sighting: Sighting, is_in_view: bool) -> bool:
+        """Whether it is open, and that is inside. Depth is poor in there, so the pixels have a say."""
+        if self.open_extent is None:
+            return False
+        centre, (low, high) = sighting.box.mean(axis=0), self.open_extent
+        opening = self.anchor.sightings.get(True) if self.anchor and is_in_view else None
+        slack = 0.4 if opening and opening.mask[sighting.mask].mean() > 0.8 else 0.05
+        return bool((low - slack < centre).all() and (centre < high + (slack, slack, slack - 0.05)).all())
+
+    def has_door(self, label: str) -> bool:
+        """If it is of that class. Perception may miss the affordance, and an open door lacks it."""
+        is_usual = self.is_doubtful and Affordance.OPEN in usual_affordances(label)
+        return not self.is_portable and (Affordance.OPEN in self.affordances or self.is_open or is_usual)
+
     @property
     def is_surface(self) -> bool:
         return Affordance.PUT in self.affordances and Affordance.OPEN not in self.affordances
@@ -105,7 +123,8 @@ class Instance:
         """
         if self.is_proven:
             return float(label == self.label)
-        return self._votes.get(label, 0.0) / math.sqrt(self._named * self._weight)
+        share = self._votes.get(label, 0.0) / math.sqrt(self._named * self._weight)
+        return share if share < 0.5 else share**_TRUST / (share**_TRUST + abs(1 - share) ** _TRUST)
 
     def may_be(self, labels: Collection[str]) -> bool:
         return self.label in labels or (not self.is_proven and not self._votes.keys().isdisjoint(labels))
@@ -118,11 +137,11 @@ class Instance:
         self.is_proven, self.label = True, label
 
     def missed(self, distance: float) -> None:
-        self._weight += self._weight_from(distance) / 2
+        self._weight += self._weight_from(distance) / 4
 
-    def doubt(self) -> None:
-        """It did not show from where it should have."""
-        self._weight *= 3
+    def doubt(self, times: float) -> None:
+        """It did not show, or did not work, from where it should have."""
+        self._weight *= times
 
     def seen(self, sighting: Sighting, observation: Observation) -> None:
         eye = observation.frame.camera[:3, 3]
@@ -152,7 +171,7 @@ class Instance:
 
     def _weight_from(self, distance: float) -> float:
         """A small thing shows best from nearby, and furniture from where it fits in the frame."""
-        return 1 / max(distance, 0.8 if self.is_portable else 1.6) ** 3
+        return 1 / max(distance, 0.8 if self.is_portable else 1.6) ** 2
 
     def seen_in_hand(self, detection: Detection | None) -> None:
         """The best view there is, so it counts for more than all the others."""

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from numba import njit
 
 from disco_control.changes import appeared
 from disco_control.instance import Instance, in_plain_view
 from disco_control.sightings import Sighting, blurred, sightings_in
+from disco_core.commands import Touch
 from disco_core.geometry import Array
 from disco_core.records import Detection, Observation
 from disco_core.vocabulary import SLICED, Affordance
@@ -19,6 +21,8 @@ DRAWER_TRAVEL = 0.36
 PHANTOM = 0.15  # the certainty below which a thing is forgotten
 _INSIDE = 0.55  # metres behind the front of a container
 _SAME = 0.3  # of the smaller box
+_PART = 0.6  # of the smaller box, for two pieces of furniture to be one
+_SAME_SURFACE = 0.8  # metres
 _RENAMED = 0.35  # of both boxes, for a sighting of another class to be the same thing
 _NOTICED_WITHIN = 2.0  # metres; farther off, a miss says nothing
 
@@ -62,16 +66,28 @@ class Instances:
         corners = np.concatenate([container.box, front + ahead * _INSIDE, front - ahead * DRAWER_TRAVEL])
         container.open_extent, self.opened = np.array([corners.min(axis=0), corners.max(axis=0)]), container
 
-    def opened_out(self, container: Instance, shut: Sighting, changed: Array) -> None:
-        """What changed as it opened is part of it, however unlike itself it now looks."""
-        if container.anchor and self.is_fallible:
-            whole = replace(shut, masks=(shut.mask | changed).view(np.uint8), number=1)
-            container.anchor.sightings[True] = self.in_view[container] = whole
+    def reshaped(self, target: Instance, verb: Touch, before: Sighting, changed: Array) -> None:
+        """What changed as it opened is part of it, and what changed as it was filled is not."""
+        if verb == Touch.OPEN:
+            mask = before.mask | changed
+        elif verb == Touch.PUT and target.is_portable:
+            mask = before.mask & ~(cv2.dilate(changed.view(np.uint8), np.ones((3, 3))) > 0)
+        else:
+            return
+        if target.anchor and mask.any():
+            after = replace(before, masks=mask.view(np.uint8), number=1)
+            target.anchor.sightings[target.is_open] = self.in_view[target] = after
 
     def searched(self, container: Instance) -> None:
         """And so is whatever was taken for another container in its place."""
         for it in [container, *self.of(container.label)]:
             it.was_searched |= bool(overlaps(it.box[None], container.box)[0][0] > 0.5)
+
+    def doubt_around(self, phantom: Instance) -> None:
+        """A pattern that looked like one knife looks like many."""
+        for it in self.of(phantom.label):
+            if it is phantom or np.linalg.norm(it.centre - phantom.centre) < _SAME_SURFACE:
+                it.doubt(2)
 
     def sure_classes(self) -> set[str]:
         return {it.label for it in self.all if it.certainty(it.label) > 0.7}
@@ -109,10 +125,11 @@ class Instances:
 
     def taken(self, instance: Instance) -> None:
         self.forget(instance)
-        if not instance.put_after:
-            self.taken_from.append((instance.label, instance.centre))
         if instance.is_heap:
             self._add(replace(instance, failed_from=defaultdict(list)))
+        if not instance.origin:
+            instance.origin = instance.inside, instance.centre
+            self.taken_from.append((instance.label, instance.centre))
         instance.is_heap, instance.anchor = False, None
 
     def observe(self, observation: Observation, before_put: Observation | None = None) -> None:
@@ -132,7 +149,20 @@ class Instances:
         self._recall(known, observation)
         for instance, sighting in self.in_view.items():
             instance.seen(sighting, observation)
+        self._join_parts(known)
         self._doubt_the_missing(known, boxes, observation)
+
+    def _join_parts(self, known: list[Instance]) -> None:
+        """Two sides of a fridge are two things, until one view shows both."""
+        parts = [it for it in known if not (it.is_portable or it.anchor or it in self.in_view)]
+        boxes = np.array([it.box for it in parts]).reshape(-1, 2, 3)
+        for whole in self.in_view:
+            if whole.is_portable or whole.is_open:
+                continue
+            for index in np.flatnonzero(overlaps(boxes, whole.bounds)[0] > _PART).tolist():
+                part = parts[index]
+                if part.label == whole.label and part in self.all and whole.absorb(part):
+                    self.forget(part)
 
     def _locate_load(self, before: Observation, after: Observation) -> None:
         load = self.all[-1]
@@ -150,7 +180,7 @@ class Instances:
         for sighting in sightings:
             within, union = overlaps(boxes, blurred(sighting.box, observation.frame.camera[:3, 3]))
             for index in np.flatnonzero(within > 0.1).tolist():
-                if score := self._likeness(known[index], sighting, within[index], union[index]):
+                if score := self._likeness(known[index], sighting, observation, within[index], union[index]):
                     pairs.append((-score, known[index].id, sighting.number, known[index], sighting))
         for *_, instance, sighting in sorted(pairs):
             if instance not in matched and sighting.number not in taken:
@@ -164,13 +194,15 @@ class Instances:
             if (anchor := instance.anchor) and np.allclose(anchor.camera, observation.frame.camera):
                 if sighting := anchor.sightings.get(instance.is_open):
                     now = self.in_view.get(instance)
-                    # A part of the old mask is better than all of it: one slice, or a plate around its load.
-                    if not (instance.is_portable and now and sighting.mask[now.mask].mean() > 0.5):
+                    # One slice is better than the mask of the whole.
+                    if not (instance.is_heap and now and sighting.mask[now.mask].mean() > 0.5):
                         self.in_view[instance] = sighting
                 elif anchor.sightings:
                     self.in_view.setdefault(instance, anchor.sightings[not instance.is_open])
 
-    def _likeness(self, instance: Instance, sighting: Sighting, within: float, union: float) -> float:
+    def _likeness(
+        self, instance: Instance, sighting: Sighting, observation: Observation, within: float, union: float
+    ) -> float:
         detection = sighting.detection
         is_namesake = instance.label in (detection.label, detection.label + SLICED * instance.is_heap)
         may_be = detection.score < 1 and instance.is_portable == (Affordance.PICK_UP in detection.affordances)
@@ -179,7 +211,9 @@ class Instances:
         if within < _SAME:
             return 0.0
         if not instance.is_located:
-            return 0.01 if is_namesake else 0.0
+            anchor, camera = instance.anchor, observation.frame.camera
+            is_new_there = may_be and anchor and np.allclose(anchor.camera, camera)  # whatever it looks like
+            return 0.01 if is_namesake else 0.005 * bool(is_new_there)
         if is_namesake:
             return within + 2 * union
         is_rival = (
@@ -194,7 +228,7 @@ class Instances:
             instance = known[index]
             if instance in self.in_view or instance.is_proven or not instance.is_located:
                 continue
-            if self._merge(instance):
+            if instance not in self.all or self._merge(instance):
                 continue
             if in_plain_view(instance.points, observation).mean() > 0.7:
                 instance.missed(max(depths[index], 0.8))
@@ -218,13 +252,7 @@ class Instances:
     def _new(self, sighting: Sighting) -> Instance:
         detection, box = sighting.detection, sighting.box
         instance = Instance(0, detection.label, sighting.points, box, detection.affordances, box)
-        for container in self.all if instance.is_portable else ():
-            extent = container.open_extent
-            if (
-                extent is not None
-                and (extent[0] < instance.centre).all()
-                and (instance.centre < extent[1]).all()
-            ):
-                instance.inside = container
+        if instance.is_portable:
+            instance.inside = next((it for it in self.all if it.holds(sighting, it in self.in_view)), None)
         self._add(instance)
         return instance

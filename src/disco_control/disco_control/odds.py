@@ -13,7 +13,7 @@ from disco_control.instance import Instance
 from disco_core.tasks import Candidate
 
 _UNSEEN = 1.2  # how many of a class are expected in a room of which nothing has been seen
-_ABSENT = 0.04  # the odds that people ask for what is not there
+_ABSENT = 0.03  # the odds that people ask for what is not there
 
 
 class Odds(NamedTuple):

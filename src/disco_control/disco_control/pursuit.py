@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from disco_control.approach import is_at_hand
 from disco_control.containers import close_up
 from disco_control.instance import Instance
 from disco_control.odds import Odds, weigh
@@ -30,7 +31,7 @@ _INSPECTING_STEPS = 6
 class Pursuit:
     def __init__(self, robot: Robot, subgoal: Subgoal) -> None:
         self.robot, self.subgoal = robot, subgoal
-        self.wanted = {candidate.label: candidate.weight for candidate in subgoal.candidates}
+        self.wanted = {it.label: it.weight for it in reversed(subgoal.candidates)}
         self.tries: Counter[Instance] = Counter()
         self.visits: Counter[Instance] = Counter()
         self.search = SEARCHES[robot.settings.search](robot, self.wanted)
@@ -76,7 +77,7 @@ class Pursuit:
 
     def _try(self, target: Instance) -> Behaviour[SubgoalResult | None]:
         robot, (_, needs_full_hand, skill) = self.robot, SKILLS[self.subgoal.verb]
-        if robot.instances.opened not in (target, target.inside):
+        if robot.instances.opened not in (target, target.inside) and not is_at_hand(robot, target):
             yield from close_up(robot)
         odds = self._odds()
         label = max(self.wanted, key=lambda name: odds.labels[name] * target.certainty(name))
@@ -87,7 +88,7 @@ class Pursuit:
         finally:
             robot.aim = None
         if worked:
-            if self.subgoal.verb == Verb.PUT and self.subgoal.candidates[0].label == label:
+            if self.subgoal.verb == Verb.PUT:
                 target.prove(label)
             return SubgoalResult(Code.NONE, instance=target.id, label=label)
         if needs_full_hand and not robot.held:
@@ -116,12 +117,20 @@ class Pursuit:
 
     def _will_do(self, thing: Instance, odds: float) -> bool:
         may_handle = self.subgoal.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled
+        may_handle &= self.robot.can_afford_guesses
         return odds >= (min(self.standard, _WORTH_HANDLING) if may_handle else self.standard)
 
     def _is_still_best(self, target: Instance, at_first: float) -> bool:
         things = self._odds(target).things
         odds, best = things.get(target, 0.0), max(things.values(), default=0.0)
         if best > odds + _CLEARLY_BETTER and best >= self.standard:
+            return False
+        if not is_at_hand(self.robot, target) and any(
+            is_at_hand(self.robot, it)
+            and not self.visits[it]
+            and things[it] >= max(odds - 0.03, self.standard)
+            for it in things
+        ):
             return False
         return self._will_do(target, odds) or (not target.was_inspected and odds > at_first / 3)
 
@@ -150,4 +159,8 @@ class Pursuit:
 
         best = max(odds.things.values(), default=0.0)
         least = best - _CLEARLY_BETTER if best >= self.standard else 0.0
-        return min((it for it in odds.things if odds.things[it] >= least and is_worth_the_way(it)), key=cost, default=None)
+        return min(
+            (it for it in odds.things if odds.things[it] >= least and is_worth_the_way(it)),
+            key=cost,
+            default=None,
+        )

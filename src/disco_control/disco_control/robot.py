@@ -20,12 +20,13 @@ from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
-from disco_core.geometry import CELL, Array, cell_of
+from disco_core.geometry import Array, cell_of
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
 
-_WITHIN_REACH = 0.75  # metres
+_NO_WAY = 100.0  # steps to what no known route leads to
 _OPENING_STEPS = 5
+_SPARE_FAILURES = 6  # of ALFRED's ten
 
 T = TypeVar("T")
 Behaviour = Generator[Command, None, T]
@@ -124,6 +125,11 @@ class Robot:
         return self._routes
 
     @property
+    def can_afford_guesses(self) -> bool:
+        """Whether it may still open or pick up a thing only to have a look."""
+        return self.failures < _SPARE_FAILURES
+
+    @property
     def travel_pitch(self) -> float:
         """The highest at which it moves. Looking down keeps what is held close to the body."""
         return DOWNWARD if self.held else self.survey_pitch
@@ -133,9 +139,9 @@ class Robot:
         return self.pitches[_nearest(self.pitches, pitch)]
 
     def steps_to(self, thing: Instance) -> float:
-        """A guess, which knows of no obstacle."""
-        gap = np.abs(np.clip(self.position, *thing.box[:, :2]) - self.position).sum()
-        return max(float(gap) - _WITHIN_REACH, 0.0) / CELL + _OPENING_STEPS * thing.is_shut_away
+        """A guess, to within a few."""
+        steps = min(float(self.routes.costs_near[self.routes.cells_of(thing.points)].min()), _NO_WAY)
+        return steps + 2 * (thing not in self.instances.in_view) + _OPENING_STEPS * thing.is_shut_away
 
     def label_of(self, thing: Instance) -> str:
         return self.aim.label if self.aim and self.aim.target is thing else thing.label
@@ -209,9 +215,10 @@ class Robot:
             yield Interact(verb, target.label, (x, y, z), sighting.mask, held_after)
         finally:
             self._touching = None
-        self.changed_share = float(changed_pixels(before, self.latest)[sighting.mask].mean())
-        if verb == Touch.OPEN and self.worked:
-            self.instances.opened_out(target, sighting, changed_pixels(before, self.latest))
+        changed = changed_pixels(before, self.latest)
+        self.changed_share = float(changed[sighting.mask].mean())
+        if self.worked and self.instances.is_fallible:
+            self.instances.reshaped(target, verb, sighting, changed)
         return self.worked
 
     def _remember(self, verb: Touch, target: Instance) -> None:
@@ -236,4 +243,5 @@ class Robot:
                 self.instances.shut()
             case Touch.OPEN:
                 self.instances.hold_open(target, HEADINGS[self.state.heading])
+                self.instances.searched(target)
                 self.terrain.door_opened()

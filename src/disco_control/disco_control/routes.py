@@ -2,16 +2,19 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from scipy import ndimage
 
-from disco_core.geometry import CELL, Array
+from disco_core.geometry import CELL, Array, cell_of
 from disco_core.grid import Cell
 
 HEADINGS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 AHEAD, LEFT, RIGHT = range(3)
+_WITHIN_REACH = 3  # cells
 
 
 class State(NamedTuple):
@@ -61,7 +64,9 @@ class Routes:
     seems_free: Array  # those, and what looks like open floor from afar
 
     @staticmethod
-    def search(first: Cell, is_free: Array, seems_free: Array, entry: Array, barred: Array, start: State) -> "Routes":
+    def search(
+        first: Cell, is_free: Array, seems_free: Array, entry: Array, barred: Array, start: State
+    ) -> "Routes":
         """`entry` is the cost of each cell; `barred` is [i, j, heading, motion]."""
         costs, motions = _search(entry, barred, start.i - first[0], start.j - first[1], start.heading)
         return Routes(first, costs, motions, is_free, seems_free)
@@ -70,6 +75,15 @@ class Routes:
     def places(self) -> Array:
         """[i, j, 2] centres of the cells, in metres."""
         return (np.moveaxis(np.indices(self.is_free.shape), 0, -1) + self.first) * CELL
+
+    @cached_property
+    def costs_near(self) -> Array:
+        """[i, j]: the steps to come within reach of each cell."""
+        return ndimage.minimum_filter(self.costs.min(axis=-1), 2 * _WITHIN_REACH + 1)
+
+    def cells_of(self, points: Array) -> tuple[Array, Array]:
+        i, j = np.clip(cell_of(points[:, :2]) - self.first, 0, np.array(self.is_free.shape) - 1).T
+        return i, j
 
     def index(self, state: State) -> tuple[int, int, int]:
         return state.i - self.first[0], state.j - self.first[1], state.heading

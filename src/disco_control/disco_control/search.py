@@ -16,8 +16,8 @@ from disco_control.routes import HEADINGS, LEFT, State
 from disco_control.whereabouts import Whereabouts, whereabouts
 
 RANDOM_WAYPOINTS = 60
-_SPARE_FAILURES = 6  # with so many failed actions behind it, the robot opens nothing on a guess
-_HOPELESS = 0.008  # odds of a find for each step, times the cells of floor
+_HOPELESS = 0.006  # odds of a find for each step, times the cells of floor
+_LIKELY = 0.012  # of the odds left, for each step: a container that is worth a second try
 _STICKINESS = 1.5  # by how many times another look must be better, or the robot dithers between two
 _LOOKING_STEPS, _OPENING_STEPS = 6, 11  # added to the way there
 _MOST_VISITS = 3  # of one state on the way to one look
@@ -73,6 +73,7 @@ class LikeliestFirst:
         self.robot, self.wanted = robot, wanted
         self._choice: Look | Instance | None = None
         self._outlook, self._stamp = Outlook(1.0, 0.0), -1
+        self._has_checked_the_floor = False
 
     def outlook(self) -> Outlook:
         if self._stamp != self.robot.latest.frame.stamp:
@@ -81,10 +82,18 @@ class LikeliestFirst:
         return self._outlook
 
     def run(self) -> Behaviour[None]:
+        yield from self._run()
+        if self.robot.instances.is_fallible and not self._has_checked_the_floor:
+            # Floor that was misjudged from afar may have walled it in.
+            self._has_checked_the_floor = True
+            yield from look_around(self.robot, self.robot.pitches[-1])
+            yield from self._run()
+
+    def _run(self) -> Behaviour[None]:
         robot, visits = self.robot, Counter[State]()
         while self.outlook() and (choice := self._choice):
             if isinstance(choice, Instance):
-                yield from _search_inside(robot, choice)
+                yield from _search_inside(robot, choice, self._outlook.rate > _LIKELY * self._outlook.left)
             elif robot.state != choice.state and visits[robot.state] < _MOST_VISITS:
                 visits[robot.state] += 1
                 yield from robot.step_towards(choice.state, choice.pitch)
@@ -98,7 +107,7 @@ class LikeliestFirst:
 
     def _choose(self) -> None:
         robot = self.robot
-        may_open = robot.settings.search_containers and robot.failures < _SPARE_FAILURES
+        may_open = robot.settings.search_containers and robot.can_afford_guesses
         likely = whereabouts(robot, self.wanted, may_open)
         left, rates = self._looks(likely)
         for container, odds in likely.containers.items():
@@ -114,7 +123,9 @@ class LikeliestFirst:
         """The odds that it is in the open and unnoticed, and the rates of the looks worth weighing."""
         robot, routes = self.robot, self.robot.routes
         sizes = [(likely.extent / it.typical / _NOTICED_AT[robot.instances.is_fallible]) ** 2 for it in TIERS]
-        chances = [0.85 * size / (1 + size) * (0.7 if it.nearest > 2 else 1) for size, it in zip(sizes, TIERS)]
+        chances = [
+            0.85 * size / (1 + size) * (0.7 if it.farthest > 3 else 1) for size, it in zip(sizes, TIERS)
+        ]
         places = np.argwhere(routes.seems_free & np.isfinite(routes.costs[..., 0]))
         left, gains = robot.coverage.prospects(routes.first, likely.cells, chances, places)
         ahead = np.moveaxis(places[:, None] + HEADINGS, -1, 0)
@@ -131,11 +142,10 @@ class LikeliestFirst:
         return left, rates
 
 
-def _search_inside(robot: Robot, container: Instance) -> Behaviour[None]:
-    is_open = yield from open_up(robot, container, tries=1)
-    if is_open:
+def _search_inside(robot: Robot, container: Instance, is_likely: bool) -> Behaviour[None]:
+    if (yield from open_up(robot, container, tries=1 + is_likely)):
         yield from look_inside(robot, container)
-    robot.instances.searched(container)
+    container.was_searched = True
     yield from close_up(robot)
 
 

@@ -9,6 +9,7 @@ from disco_core.geometry import Array
 from disco_core.records import Detection, Observation
 
 SAMPLES = 24  # points spread over a mask, besides its six outermost
+_WELL_SHOWN = 0.04  # of the frame
 DEPTH_ERROR = 0.06  # of the distance: how far along its ray an estimated point may be from the true one
 
 
@@ -26,6 +27,11 @@ class Sighting:
     @property
     def mask(self) -> Array:
         return self.masks == self.number
+
+    @property
+    def is_at_the_edge(self) -> bool:
+        """Whether so little of it shows that what is done to it might not."""
+        return self.is_cut and np.count_nonzero(self.mask) < _WELL_SHOWN * self.masks.size
 
 
 @njit(cache=True)

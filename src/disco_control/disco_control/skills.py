@@ -9,11 +9,13 @@ from disco_control.containers import close, leave_open, open_up
 from disco_control.coverage import ACROSS
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
+from disco_control.routes import State
 from disco_core.commands import Touch
 from disco_core.tasks import Verb
 from disco_core.vocabulary import Affordance
 
 _BORNE_OUT = 0.65  # the certainty at which a thing in the hand is kept, whatever else may turn up
+_TAP_STANCES = 4
 _TAP_RANGE = 0.75  # metres from the middle of a basin
 
 
@@ -33,23 +35,25 @@ def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
     if not is_known:
         target.seen_in_hand(robot.latest.detections.held)
         is_borne_out = target.certainty(robot.held) >= _BORNE_OUT or robot.will_do(target)
-        if not is_borne_out and (yield from _put_back(robot, target)):
+        if not is_borne_out and (yield from put_back(robot, target)):
             return False
     target.prove(robot.held)
     return True
 
 
-def _put_back(robot: Robot, load: Instance) -> Behaviour[bool]:
+def put_back(robot: Robot, load: Instance) -> Behaviour[bool]:
+    """In the container, or on the furniture, where it was found."""
+    assert load.origin
+    container, place = load.origin
+
     def gap(holder: Instance) -> float:
-        return (
-            float(np.linalg.norm(holder.points - load.centre, axis=1).min())
-            + 1
-            - holder.certainty(holder.label)
+        return float(np.linalg.norm(holder.points - place, axis=1).min()) - 0.3 * holder.certainty(
+            holder.label
         )
 
     surfaces = [it for it in robot.instances.all if it.is_surface and not it.is_portable]
-    for holder in [load.inside] if load.inside else sorted(surfaces, key=gap)[:2]:
-        if (yield from attempt(robot, Touch.PUT, holder, tries=1)):
+    for holder in [container] if container else sorted(surfaces, key=gap)[:2]:
+        if (yield from _put(robot, holder)):
             return True
     return False
 
@@ -59,7 +63,7 @@ def _slice(robot: Robot, target: Instance) -> Behaviour[bool]:
 
 
 def _put(robot: Robot, target: Instance) -> Behaviour[bool]:
-    is_shut = Affordance.OPEN in target.affordances and Affordance.PICK_UP not in target.affordances
+    is_shut = target.has_door(robot.label_of(target))
     if is_shut and robot.settings.interaction_affordance and not (yield from open_up(robot, target)):
         return False
     return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PUT, target, tries=1))
@@ -98,21 +102,31 @@ def _shut_inside(robot: Robot, appliance: Instance, run: bool) -> Behaviour[bool
 
 def _tap_of(robot: Robot, basin: Instance) -> Instance | None:
     gaps = {tap: np.linalg.norm(tap.centre - basin.centre) for tap in robot.instances.of("Faucet")}
-    return min((tap for tap in gaps if gaps[tap] < _TAP_RANGE), key=gaps.__getitem__, default=None)
+
+    def doubt(tap: Instance) -> float:
+        return float(gaps[tap]) - tap.certainty(tap.label) - 0.3 * (tap in robot.instances.in_view)
+
+    return min((tap for tap in gaps if gaps[tap] < _TAP_RANGE), key=doubt, default=None)
+
+
+def _go_to_tap(robot: Robot, basin: Instance) -> Behaviour[Instance | None]:
+    """To where both are at hand. Which is its tap is decided anew at each stance."""
+    tried: list[State] = []
+    while len(tried) < _TAP_STANCES:
+        count = len(tried)
+        yield from approach(robot, basin, Touch.PUT, tried, _tap_of(robot, basin), most=count + 1)
+        if len(tried) == count or not robot.will_do(basin):
+            return None
+        if not _tap_of(robot, basin):
+            yield from robot.tilt_to(ACROSS)
+        if (tap := _tap_of(robot, basin)) and is_at_hand(robot, basin) and is_at_hand(robot, tap):
+            break
+    return _tap_of(robot, basin)
 
 
 def _clean(robot: Robot, basin: Instance) -> Behaviour[bool]:
-    load = robot.carried
-    if (
-        not _tap_of(robot, basin)
-        and (yield from approach(robot, basin, Touch.PUT, []))
-        and not _tap_of(robot, basin)
-    ):
-        yield from robot.tilt_to(ACROSS)
-    if not (load and (tap := _tap_of(robot, basin))):
+    if not ((load := robot.carried) and (tap := (yield from _go_to_tap(robot, basin)))):
         return False
-    if not (is_at_hand(robot, basin) and is_at_hand(robot, tap)):
-        yield from approach(robot, basin, Touch.PUT, [], also=tap)
     if not (yield from attempt(robot, Touch.PUT, basin, tries=1)):
         return False
     if tap.is_on:

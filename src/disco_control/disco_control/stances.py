@@ -9,7 +9,7 @@ from numba import njit
 from disco_control.instance import Instance
 from disco_control.instances import DRAWER_TRAVEL
 from disco_control.robot import Robot
-from disco_control.routes import HEADINGS
+from disco_control.routes import HEADINGS, State
 from disco_core.commands import Touch
 from disco_core.geometry import CELL, Array
 
@@ -74,15 +74,23 @@ def _door_penalties(robot: Robot, target: Instance, places: Array) -> Array:
     room = robot.body.radius + 0.05
     if target.label == "Drawer":
         clear = (gap > DRAWER_TRAVEL + room) | (aside > across / 2 + room)
+        farthest = 0.75  # or its front hides what lies behind it
     else:
-        clear = (gap > across + room) | (aside < across / 2 - room)
+        clear, farthest = (gap > across + room) | (aside < across / 2 - room), 0.9
     beside = np.maximum(aside - across / 4, 0)
     return (
         40.0 * ~clear
         + 25.0 * beside
         + 12.0 * (along > across)
-        + 20.0 * np.maximum(np.abs(gap - 0.7) - 0.2, 0)
+        + 20.0 * np.abs(gap - np.clip(gap, 0.5, farthest))
     )
+
+
+def _as_needed(thing: Instance, verb: Touch | None) -> Array:
+    """The points that should be in view. A drawer comes nearer, so lower in the frame."""
+    if verb == Touch.OPEN and thing.label == "Drawer":
+        return thing.points - (0, 0, DRAWER_TRAVEL)
+    return thing.points
 
 
 def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Instance | None = None) -> Choices:
@@ -95,9 +103,8 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
     costs = np.abs(pitches - robot.pitch) / math.radians(15) + np.zeros((len(places), 4, 1))
     for thing in (target, also) if also else (target,):
         hidden_below = _HELD_HIDES if robot.held else 9.0
-        shares = _shares_in_view(
-            places, thing.points, frame.camera[2, 3], pitches, slopes, reach, hidden_below
-        )
+        points = _as_needed(thing, verb)
+        shares = _shares_in_view(places, points, frame.camera[2, 3], pitches, slopes, reach, hidden_below)
         extent = float(np.ptp(thing.box, axis=0).max())
         enough = 0.9 if extent < 0.7 else 0.45 if verb == Touch.OPEN else max(0.12, 0.3 / extent**2)
         costs += np.where(shares > 0, 12.0 * np.maximum(1 - shares / enough, 0), np.inf)
@@ -115,12 +122,18 @@ def within_reach(robot: Robot, target: Instance, verb: Touch | None, also: Insta
     if wants_a_closer_look(robot, target):
         total += 25.0 * np.maximum(_gaps(places, target.box) - CLOSE_LOOK + 0.1, 0)[:, None]
     elif robot.instances.is_fallible:  # and so is its depth
-        total += 25.0 * np.maximum(_gaps(places, target.box) - reach + 0.25, 0)[:, None]
+        total += 25.0 * np.maximum(_gaps(places, (also or target).box) - reach + 0.25, 0)[:, None]
     if verb == Touch.OPEN:
         total += _door_penalties(robot, target, places)
         total[:, list(target.blind_headings)] += 60
     penalties[near], best_pitches[near] = total, pitches[costs.argmin(axis=-1)]
     return Choices(penalties, best_pitches)
+
+
+def only(robot: Robot, state: State, pitch: float) -> Choices:
+    penalties = np.full(robot.routes.costs.shape, np.inf)
+    penalties[robot.routes.index(state)] = 0
+    return Choices(penalties, np.full(penalties.shape, pitch))
 
 
 def nearby(robot: Robot, box: Array) -> Choices:

@@ -17,14 +17,16 @@ _OBSTACLE_SHARE = 0.3  # of a cell's points; the floor shows under a table too
 class Glimpses(NamedTuple):
     floor: Array
     obstacle: Array
+    top: Array  # of an obstacle that things could stand on
 
 
 @njit(cache=True, fastmath=True)
 def _count(hits: Array, first: Array, depth: Array, camera: Array, k: Array) -> Array:
-    """Adds to each cell's points on the floor and above it. Gives the corners around those cells."""
+    """Adds to each cell's points on the floor, above it, and on a level top. Gives the corners around those cells."""
     corners, stride = np.array([[RANGE, RANGE], [RANGE, RANGE]]), max(depth.shape[1] // _SAMPLES, 1)
-    for row in range(stride // 2, depth.shape[0], stride):
-        for column in range(stride // 2, depth.shape[1], stride):
+    for column in range(stride // 2, depth.shape[1], stride):
+        last_height = last_z = 0.0
+        for row in range(stride // 2, depth.shape[0], stride):
             z = depth[row, column]
             if not 0.1 < z < RANGE * CELL:
                 continue
@@ -35,14 +37,16 @@ def _count(hits: Array, first: Array, depth: Array, camera: Array, k: Array) -> 
             i, j = i - first[0], j - first[1]
             if min(i, j) >= 0 and max(i, j) < len(hits) and height < 1.8:
                 hits[i, j, int(height > 0.08 + 0.03 * z)] += 1
+                hits[i, j, 2] += 0.25 < height < 1.3 and abs(height - last_height) < 0.3 * (last_z - z)
                 corners[0, 0], corners[0, 1] = min(corners[0, 0], i), min(corners[0, 1], j)
                 corners[1, 0], corners[1, 1] = max(corners[1, 0], i), max(corners[1, 1], j)
+            last_height, last_z = height, z
     return corners
 
 
 class Survey:
     def __init__(self, extent: Extent) -> None:
-        self._hits, self._extent = Grid((2,), np.float32), extent
+        self._hits, self._extent = Grid((3,), np.float32), extent
 
     def add(self, observation: Observation) -> None:
         frame = observation.frame
@@ -53,6 +57,6 @@ class Survey:
         self._extent.include(first + low, tuple(high - low + 1))
 
     def glimpses(self, first: Cell, shape: tuple[int, ...]) -> Glimpses:
-        floor, raised = np.moveaxis(self._hits.window(first, shape), -1, 0)
+        floor, raised, level = np.moveaxis(self._hits.window(first, shape), -1, 0)
         is_obstacle = (raised > _OBSTACLE_SHARE * (floor + raised)) & (raised > 1)
-        return Glimpses((floor > 0) & ~is_obstacle, is_obstacle)
+        return Glimpses((floor > 0) & ~is_obstacle, is_obstacle, is_obstacle & (level > 0.12 * raised))

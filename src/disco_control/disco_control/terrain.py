@@ -65,7 +65,7 @@ class Terrain:
         gap[1:-1] |= free[2:] & free[:-2]
         gap[:, 1:-1] |= free[:, 2:] & free[:, :-2]
         free |= unknown & gap
-        floor, obstacle = self.survey.glimpses(first, shape)
+        floor, obstacle, _ = self.survey.glimpses(first, shape)
         unknown &= ndimage.maximum_filter(free | floor, 2 * FRINGE + 1)
         is_open = floor & ~ndimage.binary_dilation(obstacle)
         guesses = np.select([is_open, obstacle], GLIMPSED_COSTS, UNKNOWN_COST)

@@ -8,23 +8,25 @@ import numpy as np
 from scipy import ndimage
 
 from disco_control.instance import Instance
-from disco_control.priors import PLACES, UNKNOWN_HABITS, Habits, Priors
+from disco_control.priors import ELSEWHERE, FLOOR, PLACES, UNKNOWN_HABITS, Habits, Priors
 from disco_control.robot import Robot
-from disco_core.geometry import CELL, Array, cell_of
-from disco_core.vocabulary import SLICED, Affordance
+from disco_core.geometry import CELL, Array
+from disco_core.vocabulary import SLICED
 
 _ROOM_CELLS = 250  # that a usual room covers; its furniture has about half
-_LEAST_CELLS = 10  # over which the odds of a kind of furniture are spread
+_LEAST_CELLS = 6  # over which the odds of a kind of furniture are spread
 _SHUT_AWAY = 0.5  # a thing that is shut away often has a twin in the open, which is found sooner
 _HARDLY_EVER = 0.02
 _SAME_PLACE = 0.5  # the odds that a second thing is where the first was found
+_DEEP = ("BathtubBasin", "GarbageCan", "SinkBasin")
+_LARGE = 0.25  # metres; such a thing shows over their rims
 _BESIDE = 0.8  # metres
 
 
 class Whereabouts(NamedTuple):
     """The odds come to 1."""
 
-    cells: Array  # [low or high, i, j], over the robot's routes
+    cells: Array  # [band, i, j], over the robot's routes
     containers: dict[Instance, float]  # those not yet searched
     extent: float  # metres
 
@@ -40,9 +42,8 @@ def _cells_of(robot: Robot, things: list[Instance]) -> Array:
     """For each cell, how sure it is that one of the things stands there."""
     sureness = np.zeros(robot.routes.is_free.shape)
     points = np.concatenate([it.points[:, :2] for it in things])
-    i, j = np.clip(cell_of(points) - robot.routes.first, 0, np.array(sureness.shape) - 1).T
     each = np.repeat([it.certainty(it.label) for it in things], [len(it.points) for it in things])
-    np.maximum.at(sureness, (i, j), each)
+    np.maximum.at(sureness, robot.routes.cells_of(points), each)
     return sureness
 
 
@@ -56,8 +57,9 @@ def _unexplained(robot: Robot, places: Mapping[str, float]) -> Array:
     frontier = ndimage.binary_dilation(floor | glimpses.floor, iterations=4, mask=unseen | floor) & unseen
     near = ndimage.maximum_filter(floor, 9) & ~floor & ~unseen
     standing = near & (glimpses.obstacle | ~glimpses.floor)
-    on_floor = places["floor"] * (floor + 2.0 * near)
-    return (2.0 * frontier + (0.5 + places["elsewhere"]) * standing + on_floor) / _ROOM_CELLS
+    by_furniture = ndimage.maximum_filter(glimpses.top, 7)
+    anywhere = frontier * (0.8 + 2.2 * by_furniture) + 0.1 * standing + 1.0 * (near & glimpses.top)
+    return (anywhere + places[ELSEWHERE] * standing + places[FLOOR] * (floor + 2.0 * near)) / _ROOM_CELLS
 
 
 def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Whereabouts:
@@ -65,14 +67,16 @@ def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Wh
     habits = _habits(robot, wanted)
     places = dict(zip(PLACES, habits.places.tolist(), strict=True))
     cells, containers, by_kind = _unexplained(robot, places), dict[Instance, float](), defaultdict(list)
-    may_open &= not any(label.endswith(SLICED) for label in wanted) and places["elsewhere"] < 0.5
+    deep = np.zeros_like(cells)
+    may_open &= not any(label.endswith(SLICED) for label in wanted) and places[ELSEWHERE] < 0.5
     for it in robot.instances.all:
         if places.get(it.label, 0) > _HARDLY_EVER:
-            by_kind[it.label, Affordance.OPEN in it.affordances or it.is_open].append(it)
+            by_kind[it.label, it.has_door(it.label)].append(it)
     for (kind, has_door), things in by_kind.items():
         if not has_door:
             sureness = _cells_of(robot, things)
-            cells += places[kind] * sureness / max(np.count_nonzero(sureness), _LEAST_CELLS)
+            odds = places[kind] * sureness / max(np.count_nonzero(sureness), _LEAST_CELLS)
+            (deep if kind in _DEEP and habits.extent < _LARGE else cells)[:] += odds
         elif may_open:
             known = [it for it in things if it.was_searched or it.certainty(kind) > 0.5]
             share = _SHUT_AWAY * places[kind] / max(len(known), 1) ** 0.7
@@ -81,6 +85,6 @@ def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Wh
         if label in wanted and robot.settings.search_priors:
             is_near = np.linalg.norm(robot.routes.places - place[:2], axis=-1) < _BESIDE
             cells += _SAME_PLACE * (is_near & ~robot.routes.is_free) * (CELL / _BESIDE) ** 2 / 2
-    total = cells.sum() + sum(containers.values()) + 1e-9
-    bands = np.multiply.outer([1 - habits.high, habits.high], cells / total)
+    total = cells.sum() + deep.sum() + sum(containers.values()) + 1e-9
+    bands = np.array([(1 - habits.high) * cells, habits.high * cells, deep]) / total
     return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, float(habits.extent))

@@ -59,14 +59,12 @@ class Code(IntEnum):
     STOPPED = 3
     CANCELED = 4
     REFUSED = 5
-    NEW_EVIDENCE = 6  # subgoals only
 
 
 @dataclass(frozen=True)
 class Candidate:
     label: str
-    weight: float = 1.0  # control pursues the heaviest; equal weights are interchangeable
-    known: bool = False  # the task already knows that this class has been seen
+    weight: float = 1.0  # the odds that this reading is meant; classes of equal weight are one reading
 
 
 @dataclass(frozen=True)

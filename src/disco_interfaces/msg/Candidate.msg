@@ -1,3 +1,2 @@
 string label
-float64 weight   # control pursues the heaviest; equal weights are interchangeable
-bool known       # the task already knows that this class has been seen
+float64 weight   # the odds that this reading is meant; classes of equal weight are one reading

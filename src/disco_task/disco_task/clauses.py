@@ -26,6 +26,7 @@ _ROUTE = re.compile(
     r"|down|left|right|around|forward|ahead|straight|across|room|steps?|turn))+(?<! the)(?<! to)(?<! a))"
     rf"(?= ,| and\b| then\b| (to )?{VERB} |$)( ,| and| then| to)*"
 )
+_BACK = re.compile(r"(?<!the )\bback\b|^(replac|return)|\boriginal\b|\b(it|they) (was|were|came)\b")
 _ADJECTIVE = re.compile(r"(clean|cool|warm|wet|slice|cut) (?!(the|an?|it|them|up|off|down|in)\b)")
 
 
@@ -49,6 +50,12 @@ class Clause:
         return " ".join(filter(None, words))
 
     @property
+    def goes_back(self) -> bool:
+        """To where it was found, which is not named."""
+        is_named = any(it.head for it in self.phrases)
+        return self.deed == Verb.PUT and not is_named and bool(_BACK.search(self.text))
+
+    @property
     def destinations(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.is_destination]
 
@@ -63,10 +70,15 @@ def _clause(text: str, join: str) -> Clause:
         rest = re.sub(r"^the water\b", "the tap", rest)
     thing, *phrases = phrases_of(rest)
     is_carried = any(phrase.preposition in ("to", "into", "onto") for phrase in phrases)
-    if deed == Verb.PICK_UP and is_carried:
+    if (deed == Verb.PICK_UP and is_carried) or (
+        verb == "stand" and phrases and set(thing.labels) & set(OBJECTS)
+    ):
         deed = Verb.PUT
     if deed == OtherDeed.DISCARD:
-        has_place = any(phrase.is_destination for phrase in phrases)
+        has_place = any(it.is_destination and it.labels == ("GarbageCan",) for it in phrases)
+        phrases = [
+            it._replace(preposition="from") if it.is_destination and not has_place else it for it in phrases
+        ]
         deed, verb, phrases = Verb.PUT, "put", phrases + [Phrase("in", "the garbage can")] * (not has_place)
     return Clause(deed, verb, thing, tuple(phrases), join, text)
 

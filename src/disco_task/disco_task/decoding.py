@@ -1,6 +1,6 @@
 """The parser's heads to one reading: the likeliest parameters that make a task together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,11 @@ from disco_core.geometry import Array
 from disco_core.tasks import Candidate, TaskParameters, TaskType
 from disco_core.vocabulary import CARRIERS, PARENTS
 from disco_task.language import OBJECTS, SLICEABLE, Kind, Reading
+from disco_task.names import classes_named
 
-RIVAL_PROBABILITY = 0.1  # a class less likely than this is never acted on
+# A class less likely than this is never acted on, even if the room has no other: as typed, and as guessed.
+TYPED_RIVAL, GUESSED_RIVAL = 0.1, 0.01
+_NAMED_IN = np.exp(2.0), np.exp(1.5)  # the odds for a class that a lone goal names, or a goal or its steps
 # For a pair of values that no training task has. It settles a close call, and never outweighs plain words.
 UNHEARD_OF = np.exp(-2.0)
 
@@ -43,6 +46,18 @@ def known_pairs(tasks: Iterable[TaskParameters]) -> dict[str, Array]:
     return tables
 
 
+def with_names(beliefs: dict[str, Array], goal: str, steps: Sequence[str]) -> dict[str, Array]:
+    """The model leans on what ALFRED's tasks usually are, and too little on the very words."""
+    beliefs = dict(beliefs)
+    for slot in SLOTS:
+        telling = steps[1:] if slot == "object_target" else steps[-1:]
+        for text in (goal, " , ".join(telling)):
+            is_named = np.isin(HEADS[slot], list(classes_named(text.casefold())))
+            beliefs[slot] = beliefs[slot] * _NAMED_IN[bool(steps)] ** is_named
+        beliefs[slot] = beliefs[slot] / beliefs[slot].sum()
+    return beliefs
+
+
 def _joint(task_type: TaskType, beliefs: dict[str, Array], known: dict[str, Array]) -> Array:
     """Over the slots that this type uses, which are the first one, two or three."""
     row = HEADS["task_type"].index(task_type)
@@ -56,7 +71,7 @@ def _joint(task_type: TaskType, beliefs: dict[str, Array], known: dict[str, Arra
     return joint
 
 
-def decode(beliefs: dict[str, Array], known: dict[str, Array]) -> Reading:
+def decode(beliefs: dict[str, Array], known: dict[str, Array], least_rival: float) -> Reading:
     """The type comes first, so that a type with fewer slots to be unsure of has no advantage."""
     slicing = np.where(_CAN_BE_SLICED, beliefs["object_sliced"], beliefs["object_sliced"] * (1, 0))
     beliefs = {**beliefs, "object_target": beliefs["object_target"] * slicing.max(axis=1)}
@@ -69,7 +84,7 @@ def decode(beliefs: dict[str, Array], known: dict[str, Array]) -> Reading:
         belief = np.moveaxis(joint, axis, -1)[best[:axis] + best[axis + 1 :]]
         belief = belief / belief.sum()
         first, *others = np.argsort(-belief, kind="stable")
-        likely = [first, *(index for index in others if belief[index] >= RIVAL_PROBABILITY)]
+        likely = [first, *(index for index in others if belief[index] >= least_rival)]
         alternatives[slot] = tuple(Candidate(HEADS[slot][index], float(belief[index])) for index in likely)
     is_sliced = bool(slicing[best[0]].argmax())
     if is_sliced:

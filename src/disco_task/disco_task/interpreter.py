@@ -26,7 +26,7 @@ _LONGEST_TASK = 10  # clauses
 _AT_ONCE = 4096  # sentences
 _MANY = r"\b(all(?! the way)|every\w*|each|several|three|four|five|six|seven|eight|nine|ten|[3-9]|\d\d+)\b"
 _BEYOND_US = {
-    r"\b(not|no|never|nothing|neither|nor|without|except|avoid|stop|instead|cannot"
+    r"\b(not|no|never|nothing|neither|nor|without|except|avoid|(?<!the )stop|instead|cannot"
     r"|(do|does|wo|ca|should|must|need)nt)\b": "it says what not to do",
     r"\b(if|unless|when|whenever|or)\b": "it has a condition or a choice",
     r"\b(tomorrow|tonight|(?<!for )later|in \w+ (minutes?|hours?))\b": "I cannot wait",
@@ -62,7 +62,7 @@ class Interpreter:
         """As a benchmark needs them: one of ALFRED's tasks each, whatever the words."""
         for batch in _batches(sentences):
             errors = {it: _or_why_not(it, partial(check_sentences, it)) for it in batch}
-            readings = iter(self.parser.read_all([it for it in batch if not errors[it]]))
+            readings = iter(self.parser.guess_all([(it, ()) for it in batch if not errors[it]]))
             yield from (errors[it] or (next(readings),) for it in batch)
 
     def _split(self, sentence: str, antecedents: Sequence[str]) -> list[Clause]:
@@ -132,4 +132,4 @@ def understand(
         chain = interpreter().read(request.sentence, antecedents)
         if not request.step_sentences:
             return chain
-    return (interpreter().parser.read(request.sentence, request.step_sentences),)
+    return tuple(interpreter().parser.guess_all([(request.sentence, request.step_sentences)]))

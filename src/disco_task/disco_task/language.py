@@ -50,6 +50,7 @@ class Reading:
     kind: Kind = Kind.TASK
     as_before: tuple[str, ...] = ()  # the parameters that mean a thing already acted on, if there is one
     wants_another: bool = False  # its object must not be the one acted on before
+    goes_back: bool = False  # its object is to be put where it was found
 
 
 class Refusal(Exception):

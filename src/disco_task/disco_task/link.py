@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from disco_core.tasks import Candidate, Code, Subgoal, SubgoalResult, Verb
+from disco_core.tasks import Candidate, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import SLICED, in_words
 from disco_task.language import Reading
 from disco_task.memory import Memory
-from disco_task.templates import Step
+from disco_task.templates import PUT_BACK, Step
 
-# How likely a class that has not been seen is to be in the room, given that a rival has turned up.
-STILL_THERE = 0.5
+_ALSO = {"Knife": "ButterKnife"}  # taking the second satisfies a reading of either
 _WORDS = {
     Verb.GO_TO: "go to the {}",
     Verb.PICK_UP: "pick up the {}",
@@ -33,17 +32,20 @@ def _heaviest(candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
 class Link:
     def __init__(self, reading: Reading, keeps_rivals: bool, memory: Memory) -> None:
         self.parameters, self.wants_another = reading.parameters, reading.wants_another
+        self.goes_back = reading.goes_back
         self._rivals = {
             name: candidates if keeps_rivals else _heaviest(candidates)
             for name, candidates in reading.alternatives.items()
         }
-        self._as_before, self._memory = reading.as_before, memory
+        self._as_before, self._keeps_rivals, self._memory = reading.as_before, keeps_rivals, memory
         self._instances: dict[str, int] = {}
 
     def labels(self, step: Step) -> list[str]:
         return [candidate.label for candidate in self._candidates(step)]
 
     def in_words(self, step: Step) -> str:
+        if step == PUT_BACK:
+            return "put it back"
         names = [in_words(candidate.label) for candidate in _heaviest(self._candidates(step))]
         noun = " or ".join(names) if step.parameter or len(names) == 1 else _ANY[step.verb]
         is_other = step.avoid or (self.wants_another and step.parameter == "object_target")
@@ -70,32 +72,18 @@ class Link:
         if step.parameter:
             self._rivals.pop(step.parameter, None)
             label = outcome.label.removesuffix(step.suffix)
-            self.parameters = replace(self.parameters, **{step.parameter: label})  # type: ignore[arg-type]
+            if label != _ALSO.get(getattr(self.parameters, step.parameter)):
+                self.parameters = replace(self.parameters, **{step.parameter: label})  # type: ignore[arg-type]
             self._remember(step.verb, outcome)
-
-    def rerank(self, step: Step, outcome: SubgoalResult) -> bool:
-        """Weighs the word's readings anew; says whether one is left to try."""
-        readings = list(self._rivals.get(step.parameter, ()))
-        if outcome.code == Code.NEW_EVIDENCE:
-            readings = [
-                replace(reading, known=True, weight=reading.weight / STILL_THERE)
-                if reading.label + step.suffix == outcome.label
-                else reading
-                for reading in readings
-            ]
-        elif outcome.code == Code.NOT_FOUND:
-            readings = [reading for reading in readings[1:] if reading.known]
-        else:
-            return False
-        if readings:
-            self._rivals[step.parameter] = tuple(sorted(readings, key=lambda reading: -reading.weight))
-        return bool(readings)
 
     def _candidates(self, step: Step) -> tuple[Candidate, ...]:
         if not step.parameter:
             return tuple(map(Candidate, step.classes))
         readings = self._rivals.get(step.parameter) or (Candidate(getattr(self.parameters, step.parameter)),)
-        return tuple(replace(candidate, label=candidate.label + step.suffix) for candidate in readings)
+        also = [
+            replace(it, label=_ALSO[it.label]) for it in readings if it.label in _ALSO and self._keeps_rivals
+        ]
+        return tuple(replace(it, label=it.label + step.suffix) for it in dict.fromkeys([*readings, *also]))
 
     def _remember(self, verb: Verb, outcome: SubgoalResult) -> None:
         memory, task = self._memory, self.parameters

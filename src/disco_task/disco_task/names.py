@@ -53,13 +53,13 @@ _SYNONYMS = _table(
     Mug: coffee mug;
     Newspaper: news paper;
     Ottoman: footstool, foot stool, footrest, foot rest, pouffe;
-    Pan: frying pan, fry pan, skillet;
+    Pan: frying pan, fry pan, skillet, wok;
     Pen: biro;
     PepperShaker: pepper mill, pepper grinder;
     Pillow: cushion;
     Potato: spud;
     RemoteControl: remote, controller, clicker;
-    Safe: vault, strongbox;
+    Safe: safety box, vault, strongbox;
     SaltShaker: salt, saltshaker;
     Shelf: cubby, cubby hole, bookshelf, book shelf, bookcase, book case, shelving;
     SideTable: nightstand, night stand, night table, end table, bedside table;
@@ -67,6 +67,7 @@ _SYNONYMS = _table(
     SoapBar: bar of soap, bar soap;
     SoapBottle: bottle of soap, soap dispenser, liquid soap, dish soap, lotion, lotion bottle;
     Sofa: couch, couch cushion, sofa cushion, settee, loveseat, love seat;
+    Pot: cauldron, caldron;
     Spatula: turner;
     Spoon: teaspoon, tablespoon;
     SprayBottle: spray, sprayer;
@@ -74,7 +75,7 @@ _SYNONYMS = _table(
     StoveBurner: stove, stovetop, burner, hob, cooker, range;
     TennisRacket: racket, tennis bat, tennis rack, racquet;
     TissueBox: tissue, box of tissues, box of tissue, kleenex;
-    Toilet: loo, lavatory, commode, cistern;
+    Toilet: loo, water closet, lavatory, commode, cistern;
     ToiletPaper: toilet roll, loo roll, toilet tissue;
     ToiletPaperHanger: toilet paper holder, toilet roll holder, toilet paper dispenser, toilet paper hook;
     Watch: wristwatch;
@@ -85,19 +86,28 @@ _SYNONYMS = _table(
 _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     """
     bench: CounterTop, Ottoman, Shelf;
+    bar: SoapBar;
+    basket: GarbageCan;
     bottle: WineBottle, Glassbottle, SoapBottle, SprayBottle;
+    bucket: Pot, GarbageCan;
+    buffet: Dresser, SideTable;
     can: GarbageCan;
-    cardboard tube: ToiletPaper;
-    empty tube: ToiletPaper;
+    cardboard: Box;
     chest: Dresser;
+    cleaner: SprayBottle;
+    cleaning product: SprayBottle, SoapBottle;
     clothes: Cloth;
     coffee cup: Mug, Cup;
     console: Dresser, SideTable;
+    container: Bowl, Box, Cup, Pan, Pot, SoapBottle, TissueBox, GarbageCan;
+    decoration: Vase, Statue;
     desktop: Desk;
+    device: CellPhone, RemoteControl, Laptop;
     dish: Plate, Bowl;
     dispenser: SoapBottle;
     entertainment center: Dresser, Shelf;
     fabric: Cloth;
+    food: Apple, Bread, Egg, Lettuce, Potato, Tomato;
     fruit: Apple, Tomato;
     glass: Cup;
     grinder: PepperShaker, SaltShaker;
@@ -106,6 +116,8 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     island: CounterTop, DiningTable;
     jar: Vase, Glassbottle, SoapBottle;
     jug: Glassbottle, WateringCan;
+    laundry: Cloth, HandTowel;
+    ledge: Shelf, CounterTop;
     magazine: Newspaper, Book;
     mantle: Shelf;
     napkin: Cloth;
@@ -128,6 +140,7 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     spray cleaner: SprayBottle;
     stand: SideTable, Dresser, Shelf, CoffeeTable;
     stool: Ottoman;
+    surface: CounterTop, DiningTable, SideTable, CoffeeTable, Desk, Dresser, Shelf;
     table: DiningTable, SideTable, CoffeeTable, Desk;
     tank: Toilet;
     tabletop: DiningTable, SideTable, CoffeeTable;
@@ -135,11 +148,20 @@ _VAGUE = {"knife": KNIVES, "lamp": LAMPS, "light": LAMPS} | _table(
     teapot: Kettle, WateringCan;
     toast: Bread;
     tray: Plate;
+    tube: ToiletPaper;
     utensil: Fork, Spoon, Spatula, Ladle;
     vanity: CounterTop, Dresser;
     vegetable: Lettuce, Potato, Tomato;
+    water can: WateringCan;
     wine glass: Cup;
     """
+)
+# A word before one of these decides what it is: a soap container is soap, and a chocolate bar is unknown.
+_GENERAL = ("bar", "basket", "bucket", "cleaner", "container", "device", "food", "ledge", "surface", "tube")
+_PLAIN_WORD = re.compile(
+    r"(^|,|\b(the|an?|my|some|two|both|of|in|on|to|up|away|and|with|\w+ed|cold|hot|warm|clean|wet|dirty|empty|small"
+    r"|large|big|round|square|red|blue|green|yellow|brown|pink|white|black|gr[ae]y|gold|clear|plastic|metal"
+    r"|cardboard|media|electronic)) ?$"
 )
 # The robot cannot see these, but a place may be described by them.
 LANDMARKS = {
@@ -192,9 +214,11 @@ class Mention(NamedTuple):
 
 def mentions(text: str) -> list[Mention]:
     """The longest names win: a tissue box is not a box."""
-    found = []
+    found: list[Mention] = []
     for match in _NAME.finditer(text):
         name = _SINGULARS[match[0]]
+        if name in _GENERAL and not _PLAIN_WORD.search(text[: match.start()]):
+            continue
         labels = _VAGUE.get(name) or _EXACT[name]
         own = name if name in _VAGUE else names_of(labels[0])[0]
         is_plural = match[0] not in (name, "keys", "tissues")

@@ -12,7 +12,7 @@ from transformers.utils import logging as transformers_logging
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
 from disco_core.weights import load_weights
-from disco_task.decoding import HEADS, decode, known_pairs
+from disco_task.decoding import GUESSED_RIVAL, HEADS, decode, known_pairs, with_names
 from disco_task.language import SHIPPED_PARSER, Reading
 
 MAX_TOKENS = 256
@@ -79,13 +79,13 @@ class Parser:
         network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
         return Parser(network, {name: tensors[name] for name in known_pairs([])})
 
-    def read(self, sentence: str, steps: Sequence[str] = ()) -> Reading:
-        return self.read_all([as_text(sentence, steps)])[0]
-
-    def read_all(self, texts: Sequence[str]) -> list[Reading]:
-        """Its best guesses: it fills in what ALFRED's tasks usually have, though the words leave it out."""
-        readings = {text: decode(heads, self.known) for text, heads in self.beliefs(texts).items()}
-        return [readings[text] for text in texts]
+    def guess_all(self, requests: Sequence[tuple[str, Sequence[str]]]) -> list[Reading]:
+        """From goals and their steps. It fills in what ALFRED's tasks usually have and the words leave out."""
+        beliefs = self.beliefs([as_text(*request) for request in requests])
+        return [
+            decode(with_names(beliefs[as_text(*request)], *request), self.known, GUESSED_RIVAL)
+            for request in requests
+        ]
 
     @torch.inference_mode()
     def beliefs(self, texts: Sequence[str]) -> dict[str, dict[str, Array]]:

@@ -10,7 +10,7 @@ from disco_task.verbs import VERB
 
 _INTO = "in to|on to|on top of|inside of|inside|into|onto|within|upon|atop|in|on|to|towards?|at|for"
 _BESIDE = (
-    "next to|close to|in front of|(?:to|on) the (?:left|right) of|(?:left|right) of|across from|beside|near"
+    "next to|close to|in front of|(?:to|on) the (?:left|right) of|(?<!front )(?<!back )(?<!top )(?<!bottom )(?<!lower )(?<!upper )(?:left|right) of|nearer(?: to)?|across from|beside|near"
     "|by|(?:closest|nearest|farthest|furthest)(?: to| from)?|(?:in)?between|behind|under|underneath|beneath"
     "|below|above|(?:over|across)(?= the| an?\\b)|opposite|against|around"
 )
@@ -24,14 +24,14 @@ DETERMINER = "the|an?|my|your|our|some|another|two|both"
 PRONOUN = "it|both|them|that|this|those|these"
 _PARTICLES = (
     "up|down|back|over|away|out|again|together|there|here|open|shut|closed|too|also|first|both|afterwards?"
-    "|upright|left|right|ahead|straight|slightly|directly|and|ready"
+    "|upright|all the way|left|right|ahead|straight|slightly|directly|and|ready"
 )
 _ONLY_PARTICLES = re.compile(rf"(\b({_PARTICLES})\b|[ ,])*")
 # What may follow a name without making it the name of something else, as "pie" does in "apple pie".
 _TRAILING = re.compile(
     rf"(\b({_PARTICLES}|half|full|goes|go|belongs?|should|needs?|is|are|\w{{3,}}ed|\w{{2,}}[^d]ing"
     r"|(slice|piece|section|wedge|chunk|roll|tube|head|set|door|top|lid|shelf|edge|corner|side|unit|area"
-    r"|spout|pump|tank|cover|container|bar)s?)\b| )*"
+    r"|base|receptacle|ledge|wand|plant|leaf|mill|supply|spout|pump|tank|cover|container|tube|device|surface|bar)s?)\b| )*"
 )
 _STATES = {
     Verb.HEAT: "hot|warm|warmed|heated|cooked",
@@ -54,7 +54,8 @@ class Phrase(NamedTuple):
         found = mentions(self.words)
         for mention, following in zip(found, [*found[1:], None], strict=False):
             rest = re.split(r"\b(?:of|and)\b|,", self.words[mention.end :])[0]
-            if not (following and mention.name in _HOLDERS) and _TRAILING.fullmatch(rest):
+            is_inside = following and mention.labels == ("Shelf",) and following.labels == ("Fridge",)
+            if not (is_inside or (following and mention.name in _HOLDERS)) and _TRAILING.fullmatch(rest):
                 return mention
         return None
 
@@ -69,7 +70,11 @@ class Phrase(NamedTuple):
 
     @property
     def is_part(self) -> bool:
-        return bool(re.fullmatch(r"(up )?(the|an?|one) (\w+ed )?(slice|piece|door)( of it)?", self.words))
+        return bool(
+            re.fullmatch(
+                r"(up )?(the|an?|one) (\w+ed )?(slice|piece|section|door)( of it)?|slice", self.words
+            )
+        )
 
     @property
     def is_empty(self) -> bool:

@@ -11,7 +11,7 @@ from disco_core.vocabulary import in_words
 from disco_task.language import Reading
 from disco_task.link import Link
 from disco_task.memory import Memory
-from disco_task.templates import PUT_DOWN, SLICING, Step, steps_for
+from disco_task.templates import PUT_BACK, PUT_DOWN, SLICING, Step, steps_for
 
 
 class Plan:
@@ -33,7 +33,7 @@ class Plan:
         for link, step in self.steps:
             if not body.reach and step.verb != Verb.GO_TO:
                 raise BadInput("this task needs an arm, and the robot has none")
-            if not set(labels := link.labels(step)) & set(perception.labels):
+            if (labels := link.labels(step)) and not set(labels) & set(perception.labels):
                 raise BadInput(f"perception cannot see a {in_words(labels[0])}")
 
     def _steps(self, memory: Memory, locate_second: bool) -> list[tuple[Link, Step]]:
@@ -46,7 +46,7 @@ class Plan:
                 if step.verb == Verb.PICK_UP:
                     is_held = bool(set(held) & set(link.labels(step))) and not link.wants_another
                     steps += [(link, PUT_DOWN)] * (bool(held) and not is_held)
-                steps.append((link, step))
+                steps.append((link, PUT_BACK if link.goes_back and step == PUT_DOWN else step))
                 held = {Verb.PICK_UP: link.labels(step), Verb.PUT: []}.get(step.verb, held)
                 sliced |= {task.object_target} if step.verb == Verb.SLICE else set()
         return steps
@@ -78,5 +78,5 @@ class Plan:
         if outcome.code == Code.NONE:
             link.settle(step, outcome)
             self.current += 1
-        elif not link.rerank(step, outcome):
+        else:
             self._failure = outcome

@@ -12,6 +12,9 @@ from disco_task.names import names_of
 from disco_task.phrases import Phrase
 
 
+_SAME_KIND = re.compile(r"(another|the (other|opposite|middle|center))( one| side| end| corner)?( of it)?")
+
+
 def _phrase_for(label: str) -> Phrase:
     return Phrase("", f"the {names_of(label.removesuffix(SLICED))[0]}" + " slice" * label.endswith(SLICED))
 
@@ -32,8 +35,14 @@ def _with_place(clause: Clause, before: Clause | None, said: Sequence[Phrase]) -
         last.is_destination and (last.is_pronoun or last.is_empty)
     )
     sources = [it for it in said if it.is_source]
-    if sources and not clause.phrases and re.search(r"\bback\b", clause.text):
-        return replace(clause, phrases=(sources[-1]._replace(preposition="in"),))
+    if clause.goes_back:
+        thing = clause.thing if "back" in clause.thing.words else Phrase("", clause.thing.words + " back")
+        return replace(
+            clause, thing=thing, phrases=tuple(it._replace(preposition="in") for it in sources[-1:])
+        )
+    own_source = next((it for it in clause.phrases if set(it.labels) & set(PARENTS)), None)
+    if own_source and last.is_destination and _SAME_KIND.fullmatch(last.words):  # "from one table to another"
+        return replace(clause, phrases=(*clause.phrases[:-1], last._replace(words=own_source.words)))
     has_arrived = before and before.deed == Verb.GO_TO and set(before.thing.labels) & set(PARENTS)
     if not all(phrase.is_destination and not phrase.head for phrase in clause.phrases):
         return clause
@@ -78,4 +87,6 @@ def referring(reading: Reading, clauses: Sequence[Clause], earlier: Sequence[Rea
     )
     as_before = ["object_target"] * bool(re.match("(the|that|this|my) ", words) and not is_other)
     as_before += ["parent_target"] * clauses[-1].same_place
-    return replace(reading, as_before=tuple(as_before), wants_another=is_other)
+    return replace(
+        reading, as_before=tuple(as_before), wants_another=is_other, goes_back=clauses[-1].goes_back
+    )

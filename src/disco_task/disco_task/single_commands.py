@@ -29,7 +29,7 @@ def classes_for(verb: Verb, thing: Phrase) -> list[str]:
 def read_command(verb: Verb, clause: Clause) -> Reading:
     words = clause.thing.words
     labels = classes_for(verb, clause.thing)
-    if verb == Verb.PUT and not re.search(r"\b(down|drop|release|let go)", clause.text):
+    if verb == Verb.PUT and not (clause.goes_back or re.search(r"\b(down|drop|release|let go)", clause.text)):
         raise Unclear("it does not say where to put it")
     if re.search(r"\b(two|both|pair of|couple of)\b", words) and labels != ["KeyChain"]:
         raise Unclear("I can do that to only one thing at a time")

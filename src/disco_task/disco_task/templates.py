@@ -22,6 +22,7 @@ class Step:
 
 
 PUT_DOWN = Step(Verb.PUT, classes=("CounterTop", "DiningTable", "SideTable", "CoffeeTable", "Desk", "Shelf"))
+PUT_BACK = Step(Verb.PUT)
 SLICING = (Step(Verb.PICK_UP, classes=KNIVES), Step(Verb.SLICE, "object_target"), PUT_DOWN)
 
 

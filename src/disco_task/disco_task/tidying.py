@@ -14,10 +14,22 @@ _OTHER_WORDS = """the then and into onto inside from with under please thanks co
     other containing holding after away down dont never not heated cooked warmed chilled cooled cold cleaned
     washed rinsed sliced slices piece microwaved refrigerated toasted boiled"""
 _KNOWN = sorted({*names.WORDS, *verbs.WORDS, *_OTHER_WORDS.split()})
-_RESPELT = {"&": "and", "w": "with", "2": "two", "u": "you", "wheres": "where is", "pls": "", "plz": ""}
+_RESPELT = {
+    "&": "and",
+    "w": "with",
+    "2": "two",
+    "u": "you",
+    "wheres": "where is",
+    "form": "from",
+    "self": "shelf",
+    "plan": "pan",
+    "char": "chair",
+    "pls": "",
+    "plz": "",
+}
 _COURTESY = re.compile(
     r"\b(please|kindly|(many )?thanks( a lot| so much)?|thank you( very much| so much)?|thx|cheers"
-    r"|for (me|us)|right (now|away)|now|just|quickly|carefully|gently|neatly|asap|robot|go ahead and"
+    r"|for (me|us)|right (now|away)|now|just|quickly|carefully|gently|neatly|asap|(the )?robot( is| will| should)?|the goal is to|how to|(when|once) (finished|done)|go ahead and"
     r"|if (you (can|could|would|dont mind)|possible)|when you (can|(get|have) an? (chance|moment|minute))"
     r"|(can|could|would|will) you( mind| be so kind as to| possibly| be able to)?|do you mind|help me( to)?"
     r"|i(d| would)? (want|need|like|love)(( you)? to)?|you (should|must|need to|have to|can)|lets"
@@ -40,6 +52,7 @@ class Tidier:
             r"[^\W_]+|[,.;&]", re.sub(r"['`\u2018\u2019]|(?<=\b\w)\.(?=\w\b)", "", text).replace("!", ".")
         )
         text = _COURTESY.sub("", " ".join(map(self._respelt, words)))
+        text = re.sub(r"^(place|put|move) to (?=(\w+ ){0,2}\w+s (in|on|to))", r"\1 two ", text)
         return " ".join(re.sub(r"( ?[,.;] ?)+", " , ", " ".join(text.split())).strip(" ,").split())
 
     def _respell(self, word: str) -> str:

@@ -21,7 +21,7 @@ _PHRASES: dict[Deed, str] = {
         collect, gather, grasp, remove, obtain, acquire, snag, while holding, while carrying""",
     Verb.PUT: """put, place, move, set, drop, leave, carry, bring, store, stash, stow, stick, lay, return,
         transfer, relocate, deliver, deposit, hang, stack, pop, throw, toss, chuck, dump, hide, replace, load,
-        organize, arrange, secure, serve, add, insert, shift, position, rest, release, let go of, give,
+        organize, arrange, secure, serve, add, insert, shift, position, rest, release, let go of, balance, present, give,
         hand""",
     Verb.SLICE: "slice, cut, chop, dice, carve, halve",
     Verb.OPEN: "open, pull open, pull out",
@@ -31,7 +31,7 @@ _PHRASES: dict[Deed, str] = {
     Verb.HEAT: "heat, warm, cook, microwave, reheat, nuke, bake, toast, boil",
     Verb.COOL: "cool, cool off, chill, chill off, refrigerate, freeze",
     Verb.CLEAN: "clean, clean off, wash, wash off, rinse, rinse off, wet, soak, dampen, moisten, scrub, fill",
-    OtherDeed.EXAMINE: "examine, inspect, look at, look over, look, view, read, study, observe, check, see",
+    OtherDeed.EXAMINE: "examine, inspect, look at, look over, look, view, read, investigate, study, observe, check, see",
     OtherDeed.DISCARD: """throw away, throw out, toss out, toss away, discard, dispose of, get rid of, trash,
         bin, recycle""",
 }

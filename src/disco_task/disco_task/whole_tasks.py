@@ -9,7 +9,7 @@ from disco_core.geometry import Array
 from disco_core.tasks import TREATMENTS, TaskType, Verb
 from disco_core.vocabulary import CARRIERS
 from disco_task.clauses import Clause
-from disco_task.decoding import decode
+from disco_task.decoding import TYPED_RIVAL, decode
 from disco_task.language import OBJECTS, Kind, Reading, Refusal, Unclear
 from disco_task.names import LANDMARKS, classes_named, with_alike
 from disco_task.phrases import Phrase
@@ -137,7 +137,7 @@ class WholeTasks:
     def _decoded(self, clauses: Sequence[Clause]) -> Reading:
         text = _text(worded := _for_the_parser(clauses))
         beliefs = self._beliefs.get(text) or self._parser.beliefs([text])[text]
-        reading = opened_up(decode(as_worded(worded, beliefs), self._parser.known), worded)
+        reading = opened_up(decode(as_worded(worded, beliefs), self._parser.known, TYPED_RIVAL), worded)
         if (carrier := _carrier_as_destination(clauses)) and reading.parameters.parent_target:
             del reading.alternatives["parent_target"]
             return replace(reading, parameters=replace(reading.parameters, parent_target=carrier))

@@ -42,6 +42,8 @@ def places_in(clauses: Sequence[Clause]) -> set[str]:
     for clause in reversed(clauses):
         if places := {label for phrase in clause.destinations for label in phrase.labels if label in PARENTS}:
             return places
+        if clause.deed == Verb.PUT and any(phrase.is_landmark for phrase in clause.phrases):
+            break  # "heat it in the microwave and put it by the sink"
     return set()
 
 

@@ -74,9 +74,7 @@ def act_result_of(message: Act.Result) -> ActResult:
 def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
     return ExecuteSubgoal.Goal(
         verb=subgoal.verb.value,
-        candidates=[
-            msg.Candidate(label=c.label, weight=float(c.weight), known=c.known) for c in subgoal.candidates
-        ],
+        candidates=[msg.Candidate(label=c.label, weight=float(c.weight)) for c in subgoal.candidates],
         point=[point_msg(subgoal.point)] if subgoal.point else [],
         use_instances=list(subgoal.use_instances),
         avoid_instances=list(subgoal.avoid_instances),
@@ -88,7 +86,7 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
 def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
     return Subgoal(
         Verb(known_name(goal.verb, Verb, "verb")),
-        tuple(Candidate(c.label, c.weight, c.known) for c in goal.candidates),
+        tuple(Candidate(c.label, c.weight) for c in goal.candidates),
         next(map(_vector, goal.point), None),
         tuple(goal.use_instances),
         tuple(goal.avoid_instances),

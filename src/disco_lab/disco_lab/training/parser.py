@@ -15,7 +15,7 @@ from disco_core.weights import save_weights
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.sentences import Example, ExampleMaker, Sentence
 from disco_task.decoding import HEADS, known_pairs
-from disco_task.parser import Parser, ParserNetwork, as_text
+from disco_task.parser import Parser, ParserNetwork
 
 _NO_LABEL = -100
 
@@ -32,14 +32,14 @@ class ParserRecipe:
 def score_parser(parser: Parser, sentences: Sequence[Sentence]) -> dict[str, float]:
     """Percent of sentences whose best guess has all five parameters right."""
 
-    def percent_right(texts: list[str]) -> float:
-        pairs = zip(parser.read_all(texts), sentences, strict=True)
-        return round(100 * sum(it.parameters == truth.parameters for it, truth in pairs) / len(texts), 1)
+    def percent_right(requests: Sequence[tuple[str, Sequence[str]]]) -> float:
+        pairs = zip(parser.guess_all(requests), sentences, strict=True)
+        return round(100 * sum(it.parameters == truth.parameters for it, truth in pairs) / len(requests), 1)
 
     return {
         "sentences": len(sentences),
-        "goal": percent_right([as_text(it.goal) for it in sentences]),
-        "goal_and_steps": percent_right([as_text(it.goal, it.steps) for it in sentences]),
+        "goal": percent_right([(it.goal, ()) for it in sentences]),
+        "goal_and_steps": percent_right([(it.goal, it.steps) for it in sentences]),
     }
 
 

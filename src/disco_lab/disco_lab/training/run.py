@@ -23,6 +23,7 @@ from disco_sim_bridge.alfred.dataset import Alfred
 from disco_sim_bridge.embedded.simulator import EmbeddedSimulator
 
 TUNE_SCENES = 40
+_GOING_ON = 0.3  # of the learning rate; at the full one, trained weights first lose much of what they knew
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Run:
     def adjusted(self, schedule: Schedule) -> Schedule:
         return replace(
             schedule,
+            learning_rate=schedule.learning_rate * (_GOING_ON if self.start else 1),
             minutes=self.minutes,
             samples=self.samples or schedule.samples,
             batch=self.batch or schedule.batch,
