@@ -92,10 +92,10 @@ def _to_stance(
     return robot.state not in tried and target in robot.instances.in_view
 
 
-def _back_to(robot: Robot, target: Instance, tried: list[State]) -> Behaviour[bool]:
+def _back_to(robot: Robot, target: Instance, verb: Touch | None, tried: list[State]) -> Behaviour[bool]:
     """Things once acted on can be hard to recognise, so the robot returns to where it saw them then."""
     anchor = target.anchor
-    is_disguised = target.is_open or target.is_portable or tried
+    is_disguised = target.is_open or target.is_portable or tried or verb == Touch.OPEN
     if not (anchor and anchor.sightings and anchor.state not in tried):
         return False
     if not (is_disguised and robot.instances.is_fallible):
@@ -114,7 +114,7 @@ def approach(
     """Ends with the target in view and in reach, at a stance that it adds to those tried."""
     while len(tried) < most:
         if not (
-            (yield from _back_to(robot, target, tried))
+            (yield from _back_to(robot, target, verb, tried))
             or (yield from _to_stance(robot, target, verb, tried, also))
         ):
             return False

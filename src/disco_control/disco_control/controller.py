@@ -10,7 +10,7 @@ from disco_control.fine.policy import Policy
 from disco_control.instance import Instance
 from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
-from disco_control.search import look_around
+from disco_control.search import first_pitch, look_around
 from disco_control.skills import SKILLS, put_back
 from disco_control.stances import Choices
 from disco_core.commands import Command
@@ -90,7 +90,9 @@ class Controller:
             return SubgoalResult(Code.REFUSED, refusal)
         if not self._has_looked_around:
             robot.phase = "look around"
-            yield from look_around(robot, robot.survey_pitch)
+            yield from look_around(
+                robot, first_pitch(robot, [*(it.label for it in subgoal.candidates), *subgoal.needed_later])
+            )
             self._has_looked_around = True
         if subgoal.point:
             result = yield from self._go_to_point(subgoal.point)

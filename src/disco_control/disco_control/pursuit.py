@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from disco_control.approach import is_at_hand
 from disco_control.containers import close_up
 from disco_control.instance import Instance
+from disco_control.instances import overlaps
 from disco_control.odds import Odds, weigh
 from disco_control.priors import Priors
 from disco_control.robot import Aim, Behaviour, Robot
 from disco_control.search import SEARCHES, Outlook
 from disco_control.skills import SKILLS
 from disco_core.commands import Command
+from disco_core.geometry import Array
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
@@ -20,12 +24,14 @@ _CHECKED_BY_TRYING = {Verb.HEAT: 0.5, Verb.TOGGLE_ON: 0.6, Verb.CLEAN: 0.5}  # t
 _PATIENCE = 350  # steps of search in which the standard falls to nothing
 _LAST_RESORT = 0.2  # the odds that will do when the search has ended
 _WORTH_HANDLING = 0.3  # the hand gives the best look of all, and a thing can be put back
+_WORTH_A_LOOK = 0.17
+_AS_GOOD = 0.03
 _RETRY_BELOW = 0.6  # the standard at which a target that has failed gets another try
 _CLEARLY_BETTER = 0.3  # of odds, for which one target is left for another
 _MOST_VISITS = 2  # to a thing that looks right from afar and wrong from nearby
 _DOUBT_COST = 4.0  # steps added for a target that the map does not bear out at all
 _MISTAKE_COST = 50.0
-_INSPECTING_STEPS = 6
+_INSPECTING_STEPS = 10
 
 
 class Pursuit:
@@ -34,6 +40,7 @@ class Pursuit:
         self.wanted = {it.label: it.weight for it in reversed(subgoal.candidates)}
         self.tries: Counter[Instance] = Counter()
         self.visits: Counter[Instance] = Counter()
+        self._turned_down: list[Array] = []
         self.search = SEARCHES[robot.settings.search](robot, self.wanted)
         self.outlook, self.is_searching, self._first_step = Outlook(1.0, 1.0), True, robot.steps
 
@@ -50,7 +57,7 @@ class Pursuit:
                 return result
         heaviest = max(candidate.weight for candidate in self.subgoal.candidates)
         noun = " or ".join(in_words(it.label) for it in self.subgoal.candidates if it.weight == heaviest)
-        if any(it.failed_from for it in self.tries if any(it.failed_from.values())):
+        if any(any(it.failed_from.values()) for it in self.tries):
             return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
         return SubgoalResult(Code.NOT_FOUND, f"{noun} not found")
 
@@ -95,6 +102,7 @@ class Pursuit:
             return SubgoalResult(Code.FAILED, f"could not take it back from the {in_words(target.label)}")
         # One that was only turned down may be taken up again when the standard falls.
         self.visits[target] += 1
+        self._turned_down.append(target.bounds)
         has_failed = robot.failures > failures or self._is_still_best(target, at_first)
         self.tries[target] += has_failed or self.visits[target] > 2 * _MOST_VISITS
         return None
@@ -123,44 +131,50 @@ class Pursuit:
     def _is_still_best(self, target: Instance, at_first: float) -> bool:
         things = self._odds(target).things
         odds, best = things.get(target, 0.0), max(things.values(), default=0.0)
-        if best > odds + _CLEARLY_BETTER and best >= self.standard:
-            return False
-        if not is_at_hand(self.robot, target) and any(
-            is_at_hand(self.robot, it)
-            and not self.visits[it]
-            and things[it] >= max(odds - 0.03, self.standard)
-            for it in things
-        ):
+        if self._handier(target, things) or (best > odds + _CLEARLY_BETTER and best >= self.standard):
             return False
         return self._will_do(target, odds) or (not target.was_inspected and odds > at_first / 3)
 
+    def _handier(self, target: Instance, things: dict[Instance, float]) -> Instance | None:
+        """One that is as good, and can be acted on from here."""
+        least = max(things.get(target, 0.0) - _AS_GOOD, self.standard)
+        at_hand = [
+            it for it in things if things[it] >= least and not self.visits[it] and is_at_hand(self.robot, it)
+        ]
+        return None if is_at_hand(self.robot, target) else max(at_hand, key=things.__getitem__, default=None)
+
+    def _is_worth_a_look(self, thing: Instance, odds: Odds) -> bool:
+        """Against searching on."""
+        own = odds.things[thing]
+        if not (thing.is_doubtful and own > _WORTH_A_LOOK) or (
+            thing.was_inspected and not self._will_do(thing, own)
+        ):
+            return False
+        # A phantom is forgotten when it is looked at, and may well appear again.
+        times = np.count_nonzero(overlaps(np.reshape(self._turned_down, (-1, 2, 3)), thing.bounds)[1] > 0.2)
+        rate = own / (self.robot.steps_to(thing) + _INSPECTING_STEPS)
+        return bool(times < _MOST_VISITS and rate > self.outlook.rate * odds.unseen)
+
+    def _cost(self, thing: Instance, odds: float) -> float:
+        robot = self.robot
+        affordance = SKILLS[self.subgoal.verb][0] if robot.settings.interaction_affordance else None
+        doubt = 1 - robot.map.belief(thing.box, max(self.wanted, key=thing.certainty), affordance)
+        if robot.settings.targets == "map":
+            return doubt
+        return robot.steps_to(thing) + _DOUBT_COST * doubt + _MISTAKE_COST * (1 - odds)
+
     def _choose(self) -> Instance | None:
-        robot, odds = self.robot, self._odds()
+        odds = self._odds()
         if max(odds.things.values(), default=0.0) < self.standard:
             self.wanted |= odds.labels
             self.outlook = self.search.outlook()
             odds = self._odds()
-        affordance = SKILLS[self.subgoal.verb][0] if robot.settings.interaction_affordance else None
-
-        def is_worth_the_way(it: Instance) -> bool:
-            if odds.things[it] >= self.standard:
-                return True
-            is_open_question = not it.was_inspected or self._will_do(it, odds.things[it])
-            rate = odds.things[it] / (robot.steps_to(it) + _INSPECTING_STEPS)
-            is_promising = it.is_doubtful and rate > self.outlook.rate * odds.unseen and odds.things[it] > 0.1
-            return is_open_question and is_promising and self.visits[it] < _MOST_VISITS
-
-        def cost(it: Instance) -> float:
-            label = max(self.wanted, key=it.certainty)
-            doubt = 1 - robot.map.belief(it.box, label, affordance)
-            if robot.settings.targets == "map":
-                return doubt
-            return robot.steps_to(it) + _DOUBT_COST * doubt + _MISTAKE_COST * (1 - odds.things[it])
-
-        best = max(odds.things.values(), default=0.0)
+        things, best = odds.things, max(odds.things.values(), default=0.0)
         least = best - _CLEARLY_BETTER if best >= self.standard else 0.0
-        return min(
-            (it for it in odds.things if odds.things[it] >= least and is_worth_the_way(it)),
-            key=cost,
-            default=None,
-        )
+        worthy = [
+            it
+            for it in things
+            if things[it] >= self.standard or (things[it] >= least and self._is_worth_a_look(it, odds))
+        ]
+        target = min(worthy, key=lambda it: self._cost(it, things[it]), default=None)
+        return target and (self._handier(target, things) or target)

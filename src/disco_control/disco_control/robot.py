@@ -20,7 +20,7 @@ from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
-from disco_core.geometry import Array, cell_of
+from disco_core.geometry import CELL, Array, cell_of
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
 
@@ -129,10 +129,9 @@ class Robot:
         """Whether it may still open or pick up a thing only to have a look."""
         return self.failures < _SPARE_FAILURES
 
-    @property
-    def travel_pitch(self) -> float:
-        """The highest at which it moves. Looking down keeps what is held close to the body."""
-        return DOWNWARD if self.held else self.survey_pitch
+    def may_look_up(self, state: State) -> bool:
+        """Looking up pushes what is held forwards, and so needs room."""
+        return not self.held or bool(self.routes.is_free[self.routes.index(state.after(AHEAD))[:2]])
 
     def nearest_pitch(self, pitch: float) -> float:
         """Of those at which it can see."""
@@ -173,7 +172,7 @@ class Robot:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
 
-    def step_towards(self, goal: State, pitch: float = np.inf) -> Behaviour[None]:
+    def step_towards(self, goal: State, pitch: float = DOWNWARD) -> Behaviour[None]:
         """One motion along the shortest route, or what it takes to see whether that motion is safe.
 
         On a straight and known stretch it looks up, as far as `pitch`.
@@ -185,10 +184,12 @@ class Robot:
         before = wanted = self.pitch
         if is_unknown:
             wanted = DOWNWARD if before < DOWNWARD - 0.01 else self.pitches[-1]
-        elif before < self.travel_pitch - 0.01:
-            wanted = self.travel_pitch if self.held or motion == AHEAD or not self.can_see else before
+        elif before < DOWNWARD - 0.01 and not (self.may_look_up(next_state) and self.can_see):
+            wanted = DOWNWARD
+        elif motion == AHEAD and before < self.survey_pitch - 0.01:
+            wanted = self.survey_pitch
         elif motion == AHEAD and routes.costs[routes.index(goal)] > 3 and self._knows_the_way_ahead():
-            wanted = min(before, max(pitch, self.travel_pitch))
+            wanted = min(before, max(pitch, self.survey_pitch))
         if wanted != before:
             yield from self.tilt_to(wanted)
             if self.pitch != before:
@@ -201,7 +202,12 @@ class Robot:
 
     def _knows_the_way_ahead(self) -> bool:
         cells = np.add(self.state[:2], np.outer([1, 2, 3], HEADINGS[self.state.heading]))
-        return all(self.map.seen.window(cell, (1, 1)).all() for cell in cells)
+        known = (
+            self.routes.is_free
+            if self.held
+            else self.map.seen.window(self.routes.first, self.routes.is_free.shape)
+        )
+        return bool(known[self.routes.cells_of(cells * CELL)].all())
 
     def touch(self, verb: Touch, target: Instance) -> Behaviour[bool]:
         """The target must be in view."""

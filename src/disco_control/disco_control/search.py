@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy import ndimage
 from disco_control.containers import close_up, look_inside, open_up
 from disco_control.coverage import DOWNWARD, LEVEL, TIERS
 from disco_control.instance import Instance
+from disco_control.priors import Priors
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import HEADINGS, LEFT, State
 from disco_control.whereabouts import Whereabouts, whereabouts
@@ -18,6 +19,7 @@ from disco_control.whereabouts import Whereabouts, whereabouts
 RANDOM_WAYPOINTS = 60
 _HOPELESS = 0.006  # odds of a find for each step, times the cells of floor
 _LIKELY = 0.012  # of the odds left, for each step: a container that is worth a second try
+_OFTEN = 0.25
 _STICKINESS = 1.5  # by how many times another look must be better, or the robot dithers between two
 _LOOKING_STEPS, _OPENING_STEPS = 6, 11  # added to the way there
 _MOST_VISITS = 3  # of one state on the way to one look
@@ -30,6 +32,13 @@ def look_around(robot: Robot, pitch: float) -> Behaviour[None]:
         yield from robot.make(LEFT)
         if not robot.worked:
             return
+
+
+def first_pitch(robot: Robot, needed: Iterable[str]) -> float:
+    """For the first look around, which should also show what is needed later."""
+    is_high = any(Priors.shipped().habits(label).high > _OFTEN for label in needed)
+    settings = robot.settings
+    return LEVEL if is_high and settings.far_sight and settings.search_priors else robot.survey_pitch
 
 
 class Look(NamedTuple):
@@ -131,10 +140,10 @@ class LikeliestFirst:
         ahead = np.moveaxis(places[:, None] + HEADINGS, -1, 0)
         rates = dict[Look | Instance, float]()
         for pitch in {robot.nearest_pitch(it) for it in (DOWNWARD, robot.survey_pitch, LEVEL)}:
-            tilts = (abs(pitch - robot.pitch) + max(robot.travel_pitch - pitch, 0)) / math.radians(15)
+            tilts = (abs(pitch - robot.pitch) + max(robot.survey_pitch - pitch, 0)) / math.radians(15)
             totals = np.zeros(routes.costs.shape)
             gain = gains[[tier.shows_at(pitch) for tier in TIERS]].sum(axis=0)
-            if robot.held and pitch < DOWNWARD - 0.01:  # looking up pushes what is held forwards
+            if robot.held and pitch < DOWNWARD - 0.01:  # as in `may_look_up`
                 gain *= routes.seems_free[*ahead]
             totals[*places.T] = gain / (routes.costs[*places.T] + tilts + _LOOKING_STEPS)
             for state in filter(None, [routes.cheapest(-totals), getattr(self._choice, "state", None)]):
