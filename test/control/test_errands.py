@@ -95,6 +95,13 @@ def test_it_is_the_same_thing_and_another_is_not(kitchen):
     assert kitchen.places_of("Apple") == ["GarbageCan", "SinkBasin"]
 
 
+def test_a_thing_is_put_back_where_it_was_found(kitchen):
+    before = kitchen.places_of("Egg"), kitchen.places_of("Mug")
+    assert kitchen.tell("wash the egg and put it back").subgoals[-1] == "put it back"
+    kitchen.tell("heat a mug, then put it back")
+    assert (kitchen.places_of("Egg"), kitchen.places_of("Mug")) == before and not kitchen.those("is_open")
+
+
 def test_slices_are_not_cut_again(kitchen):
     kitchen.tell("slice a tomato")
     assert "slice the tomato" not in kitchen.tell("put it in the sink").subgoals

@@ -92,10 +92,26 @@ def test_it_goes_round_an_obstacle_that_it_cannot_see():
     assert simulator.pose[:2] == (3, 2) and len(loop.body.referee.failed) == 1
 
 
-def test_a_rival_in_the_room_is_reported_as_new_evidence():
-    loop = loop_in(room(DESK, [{"class": "Mug", "on": "Desk"}]))
-    result = loop.do_subgoal(Subgoal(Verb.PICK_UP, (Candidate("Cup", 0.6), Candidate("Mug", 0.4))))
-    assert (result.code, result.label, result.map_stamp) == (Code.NEW_EVIDENCE, "Mug", loop.body.frame.stamp)
+def test_a_words_favourite_reading_is_searched_for_before_a_rival_in_plain_view_is_taken():
+    cup_or_mug = Subgoal(Verb.PICK_UP, (Candidate("Cup", 0.9), Candidate("Mug", 0.1)))
+    furniture = [*DESK, {"class": "SideTable", "at": [3.6, 3.6]}]
+    for others, taken in (([{"class": "Cup", "on": "SideTable"}], "Cup"), ([], "Mug")):
+        loop = loop_in(room(furniture, [{"class": "Mug", "on": "Desk"}, *others]))
+        result = loop.do_subgoal(cup_or_mug)
+        assert (result.code, result.label, result.map_stamp) == (Code.NONE, taken, loop.body.frame.stamp)
+
+
+def test_the_search_opens_the_container_that_such_things_are_kept_in():
+    def opened(switches):
+        loop = loop_in(shipped("kitchen"), "best", switches)
+        assert loop.do_subgoal(Subgoal(Verb.PICK_UP, (Candidate("Egg"),))).code == Code.NONE
+        return [
+            call["objectId"].split("|")[0]
+            for call in loop.body.referee.calls
+            if call["action"] == "OpenObject"
+        ]
+
+    assert opened("") == ["Fridge"] != opened("search_priors=off")
 
 
 @pytest.mark.parametrize(

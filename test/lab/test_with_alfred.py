@@ -1,5 +1,8 @@
 """On train rooms only: the validation splits are for reporting."""
 
+from disco_control.priors import PLACES, Priors
+from disco_core.weights import load_weights
+from disco_lab.training.priors import train_priors
 from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_task.parser import Parser
 from support.commands import answer
@@ -39,3 +42,11 @@ def test_the_shipped_perception_sees_the_tune_rooms(alfred):
     scores = answer("eval-perception", "--alfred", alfred, "--split", "tune", "--scenes", 12)
     assert scores["frames"] == 384 and min(scores["recall"], scores["precision"]) > 0.6
     assert scores["median_depth_error_cm"] < 6 and scores["navigable_iou"] > 0.8
+
+
+def test_priors_are_counted_from_the_train_rooms(alfred, tmp_path):
+    train_priors(Alfred(alfred), 1, tmp_path / "priors.safetensors", lambda _: None)
+    priors = Priors(**load_weights(tmp_path / "priors.safetensors", "priors")[0])
+    egg = dict(zip(PLACES, priors.habits("Egg").places, strict=True))
+    assert egg["Fridge"] > 10 * egg["Drawer"]
+    assert priors.presence(["Toilet"])["SoapBar"] > 0.8 > 0.1 > priors.presence(["Toilet"])["Bed"]

@@ -17,6 +17,12 @@ def test_damaged_weights_are_refused(tmp_path):
             Parser.load(str(tmp_path / f"{name}.safetensors"))
 
 
+def test_the_steps_settle_what_the_goal_leaves_open(parser):
+    steps = ["Go to the counter.", "Pick up the ladle.", "Go to the sink.", "Put the ladle in the drawer."]
+    task = parser.guess_all([("Put away a utensil.", steps)])[0].parameters
+    assert (task.object_target, task.parent_target) == ("Ladle", "Drawer")
+
+
 def test_the_shipped_weights_score_what_their_card_says(parser, alfred):
     card = json.loads(SHIPPED_PARSER.with_suffix(".json").read_text())["tune"]
     scores = score_parser(parser, sample(load_sentences(Alfred(alfred), "tune"), 400, seed=0))

@@ -52,6 +52,13 @@ def test_a_cup_is_the_mug_in_a_room_that_has_only_a_mug(mug):
     assert result.claimed and result.tasks[0].object_target == "Mug"
 
 
+def test_a_butter_knife_will_do_for_a_knife_but_no_knife_for_a_butter_knife():
+    def labels(target):
+        return [candidate.label for candidate in plan(TaskType.PLACE, target, "Drawer").next().candidates]
+
+    assert (labels("Knife"), labels("ButterKnife")) == (["Knife", "ButterKnife"], ["ButterKnife"])
+
+
 def test_what_the_robot_cannot_do_is_refused():
     with pytest.raises(BadInput, match="arm"):
         plan(TaskType.PLACE, "Pen", "Desk", body=replace(BODY, reach=0))

@@ -11,6 +11,7 @@ from disco_control.instance import Instance, in_plain_view
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
 from disco_control.stances import CLOSE_LOOK, Choices, nearby, only, wants_a_closer_look, within_reach
+from disco_control.walking import step_towards
 from disco_core.commands import Touch
 
 MAX_STANCES = 8  # tried for one interaction before the target is given up
@@ -47,7 +48,7 @@ def travel(
         if goal == robot.state:
             yield from robot.tilt_to(float(choices.pitches[routes.index(goal)]))
             return True
-        yield from robot.step_towards(goal)
+        yield from step_towards(robot, goal)
     return False
 
 

@@ -1,6 +1,7 @@
-"""Finds what has just been put down by the pixels that changed, whatever perception makes of it."""
+"""What an interaction did, by the pixels that changed, whatever perception makes of them."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,6 +18,16 @@ _LEAST_AREA = 8
 
 def changed_pixels(before: Observation, after: Observation) -> Array:
     return cv2.absdiff(before.frame.color, after.frame.color).max(axis=2) > _DIFFERENT
+
+
+class Change(NamedTuple):
+    share: float  # of the target's pixels
+    aside: float  # how far the middle of the target is from that of the frame; 1 at its edge
+
+
+def change_to(mask: Array, changed: Array) -> Change:
+    middle = np.nonzero(mask)[1].mean() / mask.shape[1]
+    return Change(float(changed[mask].mean()), float(abs(2 * middle - 1)))
 
 
 def appeared(before: Observation, after: Observation, detection: Detection) -> list[Sighting]:

@@ -10,6 +10,8 @@ from disco_core.commands import Touch
 from disco_core.vocabulary import Affordance
 
 _OPENING_SHOWS = 0.12  # of a container's pixels, which change if it is opened from the front
+_ROUNDING = 0.13  # radians: half the way from one pitch to the next
+_SQUARE_ON = 0.6
 
 
 def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = False) -> Behaviour[bool]:
@@ -20,8 +22,9 @@ def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = 
     if container.is_on:
         yield from attempt(robot, Touch.TOGGLE_OFF, container)
     while (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place)):
-        is_shown = robot.changed_share > _OPENING_SHOWS or container.label == "Drawer"
-        if is_shown or in_place or container.blind_headings:
+        share, aside = robot.change
+        is_shown = share > (_OPENING_SHOWS if aside < _SQUARE_ON else 0.5)
+        if is_shown or container.label == "Drawer" or in_place or container.blind_headings:
             return True
         container.blind_headings = {robot.state.heading, (robot.state.heading + 2) % 4}  # that was its side
         yield from close_up(robot)
@@ -57,12 +60,12 @@ def close(robot: Robot, container: Instance) -> Behaviour[bool]:
 def look_inside(robot: Robot, container: Instance) -> Behaviour[None]:
     """Tilts from its top to its bottom, if one view does not take in both."""
     camera, k = robot.latest.frame.camera, robot.latest.frame.intrinsics
-    inwards = -0.6 * DRAWER_TRAVEL if container.label == "Drawer" else 0.1
-    distance = max(float(np.linalg.norm(container.centre[:2] - camera[:2, 3])) + inwards, 0.1)
+    gap = np.linalg.norm(np.clip(camera[:2, 3], *container.box[:, :2]) - camera[:2, 3])
+    distance = max(float(gap) + (-0.5 * DRAWER_TRAVEL if container.label == "Drawer" else 0.15), 0.1)
     bottom, top = np.arctan2(camera[2, 3] - container.box[:, 2], distance)
-    half_view = np.arctan(k.cy / k.fy) * 0.8
+    half_view = np.arctan(k.cy / k.fy)
     misses_top, misses_bottom = top < robot.pitch - half_view, bottom > robot.pitch + half_view
     if misses_top:
-        yield from robot.tilt_to(top + half_view)
+        yield from robot.tilt_to(top + half_view - _ROUNDING)
     if misses_bottom:
-        yield from robot.tilt_to(bottom - half_view)
+        yield from robot.tilt_to(bottom - half_view + _ROUNDING)

@@ -26,7 +26,8 @@ class Tier(NamedTuple):
     nearest: float  # metres
     farthest: float
     pitches: tuple[float, float]  # degrees between which it is in the frame
-    typical: float  # metres from the camera, allowing for what is hidden
+    typical: float  # metres from the camera
+    in_the_clear: float = 0.85  # the odds that nothing hides a thing there
 
     def shows_at(self, pitch: float) -> bool:
         return self.pitches[0] <= math.degrees(pitch) <= self.pitches[1]
@@ -37,9 +38,9 @@ TIERS = (
     Tier((LOW,), 0.6, 1.1, (22, 37), 1.3),
     Tier((LOW,), 1.1, 1.7, (7, 52), 1.7),
     Tier((LOW,), 1.7, 2.5, (-7, 37), 2.4),
-    Tier((LOW,), 2.5, RADIUS * CELL, (-22, 37), 4.5),
+    Tier((LOW,), 2.5, RADIUS * CELL, (-22, 37), 4.5, 0.6),
     Tier((HIGH,), 0.5, 2.25, (-22, 22), 1.5),
-    Tier((HIGH,), 2.25, RADIUS * CELL, (-22, 22), 3.5),
+    Tier((HIGH,), 2.25, RADIUS * CELL, (-22, 22), 3.5, 0.6),
 )
 
 

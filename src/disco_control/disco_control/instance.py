@@ -16,7 +16,7 @@ from disco_core.records import Detection, Observation
 from disco_core.vocabulary import Affordance, usual_affordances
 
 MAX_POINTS = 60
-_IN_HAND = 2.5
+_IN_HAND = 1.7
 _TRUST = 1.4  # a majority of the votes is right more often than its share says
 _SCEPTICISM = 0.06  # the weight of a vote against anything new, so that one far glimpse counts for little
 
@@ -105,7 +105,7 @@ class Instance:
         centre, (low, high) = sighting.box.mean(axis=0), self.open_extent
         opening = self.anchor.sightings.get(True) if self.anchor and is_in_view else None
         slack = 0.4 if opening and opening.mask[sighting.mask].mean() > 0.8 else 0.05
-        return bool((low - slack < centre).all() and (centre < high + (slack, slack, slack - 0.05)).all())
+        return bool((low - slack < centre).all() and (centre < high + slack - (0, 0, 0.05)).all())
 
     def has_door(self, label: str) -> bool:
         """If it is of that class. Perception may miss the affordance, and an open door lacks it."""

@@ -1,7 +1,7 @@
 """How likely each remembered thing is to be the one that was asked for.
 
-A request implies that such a thing is here. So a doubtful one gains as the places run out where a better could
-be, and a word's rival class gains as its favourite fails to turn up.
+A request implies that such a thing is here. So a doubtful one gains as the places run out where a better
+could be, and a word's rival class gains as its favourite fails to turn up.
 """
 
 import math
@@ -25,7 +25,7 @@ class Odds(NamedTuple):
 def weigh(
     things: Sequence[Instance], candidates: Sequence[Candidate], left: float, presence: Mapping[str, float]
 ) -> Odds:
-    """`left` is the share of the search that remains, and `presence` the odds of each class in any such room."""
+    """`left` is the share of the search that remains, and `presence` how usual each class is here."""
     readings = defaultdict(list)
     for candidate in candidates:
         readings[candidate.weight].append(candidate.label)

@@ -125,7 +125,7 @@ class Pursuit:
 
     def _will_do(self, thing: Instance, odds: float) -> bool:
         may_handle = self.subgoal.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled
-        may_handle &= self.robot.can_afford_guesses
+        may_handle &= self.robot.can_afford_guesses and self.robot.settings.check_in_hand
         return odds >= (min(self.standard, _WORTH_HANDLING) if may_handle else self.standard)
 
     def _is_still_best(self, target: Instance, at_first: float) -> bool:

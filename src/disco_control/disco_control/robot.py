@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from disco_control.changes import changed_pixels
+from disco_control.changes import Change, change_to, changed_pixels
 from disco_control.coverage import ACROSS, DOWNWARD, Coverage
 from disco_control.fine.policy import Policy
 from disco_control.instance import Anchor, Instance
@@ -19,8 +19,9 @@ from disco_control.instances import Instances
 from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
+from disco_control.tracking import Tracker
 from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
-from disco_core.geometry import CELL, Array, cell_of
+from disco_core.geometry import Array, cell_of
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
 
@@ -64,11 +65,12 @@ class Robot:
         self.carried: Instance | None = None
         self.phase = ""
         self.failures = 0  # in the current task
-        self.changed_share = 0.0  # of the last target's pixels, by the interaction
+        self.change = Change(0.0, 0.0)  # by the last interaction
         self.steps = 0
         self.aim: Aim | None = None
         self.survey_pitch = self.nearest_pitch(ACROSS if settings.far_sight else DOWNWARD)
         self.is_first_attempt = False  # of the interaction under way, after a final approach
+        self._tracker = Tracker(self.instances)
         self._routes: Routes | None = None
         self._touching: tuple[Touch, Instance] | None = None
         self._failed_tilts: set[tuple[State, int, int, str]] = set()
@@ -91,7 +93,7 @@ class Robot:
             self.coverage.looked(self.state, self.pitch)
             if self.settings.far_sight:
                 self.terrain.survey.add(observation)
-        self.instances.observe(observation, before if self.worked else None)
+        self._tracker.observe(observation, before if self.worked else None)
 
     @property
     def position(self) -> Array:
@@ -128,10 +130,6 @@ class Robot:
     def can_afford_guesses(self) -> bool:
         """Whether it may still open or pick up a thing only to have a look."""
         return self.failures < _SPARE_FAILURES
-
-    def may_look_up(self, state: State) -> bool:
-        """Looking up pushes what is held forwards, and so needs room."""
-        return not self.held or bool(self.routes.is_free[self.routes.index(state.after(AHEAD))[:2]])
 
     def nearest_pitch(self, pitch: float) -> float:
         """Of those at which it can see."""
@@ -172,42 +170,9 @@ class Robot:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
 
-    def step_towards(self, goal: State, pitch: float = DOWNWARD) -> Behaviour[None]:
-        """One motion along the shortest route, or what it takes to see whether that motion is safe.
-
-        On a straight and known stretch it looks up, as far as `pitch`.
-        """
-        routes = self.routes
-        motion = int(routes.first_motion[routes.index(goal)])
-        next_state = self.state.after(motion)
-        is_unknown = not routes.is_free[routes.index(next_state)[:2]]
-        before = wanted = self.pitch
-        if is_unknown:
-            wanted = DOWNWARD if before < DOWNWARD - 0.01 else self.pitches[-1]
-        elif before < DOWNWARD - 0.01 and not (self.may_look_up(next_state) and self.can_see):
-            wanted = DOWNWARD
-        elif motion == AHEAD and before < self.survey_pitch - 0.01:
-            wanted = self.survey_pitch
-        elif motion == AHEAD and routes.costs[routes.index(goal)] > 3 and self._knows_the_way_ahead():
-            wanted = min(before, max(pitch, self.survey_pitch))
-        if wanted != before:
-            yield from self.tilt_to(wanted)
-            if self.pitch != before:
-                return
-        if is_unknown:
-            self.terrain.avoid(next_state)
-            self._routes = None
-        else:
-            yield from self.make(motion)
-
-    def _knows_the_way_ahead(self) -> bool:
-        cells = np.add(self.state[:2], np.outer([1, 2, 3], HEADINGS[self.state.heading]))
-        known = (
-            self.routes.is_free
-            if self.held
-            else self.map.seen.window(self.routes.first, self.routes.is_free.shape)
-        )
-        return bool(known[self.routes.cells_of(cells * CELL)].all())
+    def avoid(self, state: State) -> None:
+        self.terrain.avoid(state)
+        self._routes = None
 
     def touch(self, verb: Touch, target: Instance) -> Behaviour[bool]:
         """The target must be in view."""
@@ -222,7 +187,7 @@ class Robot:
         finally:
             self._touching = None
         changed = changed_pixels(before, self.latest)
-        self.changed_share = float(changed[sighting.mask].mean())
+        self.change = change_to(sighting.mask, changed)
         if self.worked and self.instances.is_fallible:
             self.instances.reshaped(target, verb, sighting, changed)
         return self.worked

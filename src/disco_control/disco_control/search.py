@@ -9,11 +9,12 @@ import numpy as np
 from scipy import ndimage
 
 from disco_control.containers import close_up, look_inside, open_up
-from disco_control.coverage import DOWNWARD, LEVEL, TIERS
+from disco_control.coverage import DOWNWARD, LEVEL, TIERS, Tier
 from disco_control.instance import Instance
 from disco_control.priors import Priors
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import HEADINGS, LEFT, State
+from disco_control.walking import step_towards
 from disco_control.whereabouts import Whereabouts, whereabouts
 
 RANDOM_WAYPOINTS = 60
@@ -69,7 +70,7 @@ class RandomSearch:
             i, j = edge[robot.rng.integers(len(edge))].tolist()
             goal = State(i + routes.first[0], j + routes.first[1], int(routes.costs[i, j].argmin()))
             while robot.state != goal and np.isfinite(robot.routes.costs[robot.routes.index(goal)]):
-                yield from robot.step_towards(goal)
+                yield from step_towards(robot, goal)
             for pitch in (DOWNWARD, 0.0) if "Microwave" in self.wanted else (DOWNWARD,):
                 yield from look_around(robot, pitch)
             self._waypoints += 1
@@ -105,7 +106,7 @@ class LikeliestFirst:
                 yield from _search_inside(robot, choice, self._outlook.rate > _LIKELY * self._outlook.left)
             elif robot.state != choice.state and visits[robot.state] < _MOST_VISITS:
                 visits[robot.state] += 1
-                yield from robot.step_towards(choice.state, choice.pitch)
+                yield from step_towards(robot, choice.state, choice.pitch)
                 continue
             else:
                 if robot.state == choice.state:
@@ -131,10 +132,7 @@ class LikeliestFirst:
     def _looks(self, likely: Whereabouts) -> tuple[float, dict[Look | Instance, float]]:
         """The odds that it is in the open and unnoticed, and the rates of the looks worth weighing."""
         robot, routes = self.robot, self.robot.routes
-        sizes = [(likely.extent / it.typical / _NOTICED_AT[robot.instances.is_fallible]) ** 2 for it in TIERS]
-        chances = [
-            0.85 * size / (1 + size) * (0.7 if it.farthest > 3 else 1) for size, it in zip(sizes, TIERS)
-        ]
+        chances = [_chance_of_noticing(likely.extent, tier, robot.instances.is_fallible) for tier in TIERS]
         places = np.argwhere(routes.seems_free & np.isfinite(routes.costs[..., 0]))
         left, gains = robot.coverage.prospects(routes.first, likely.cells, chances, places)
         ahead = np.moveaxis(places[:, None] + HEADINGS, -1, 0)
@@ -143,12 +141,17 @@ class LikeliestFirst:
             tilts = (abs(pitch - robot.pitch) + max(robot.survey_pitch - pitch, 0)) / math.radians(15)
             totals = np.zeros(routes.costs.shape)
             gain = gains[[tier.shows_at(pitch) for tier in TIERS]].sum(axis=0)
-            if robot.held and pitch < DOWNWARD - 0.01:  # as in `may_look_up`
+            if robot.held and pitch < DOWNWARD - 0.01:  # it needs room to look up
                 gain *= routes.seems_free[*ahead]
             totals[*places.T] = gain / (routes.costs[*places.T] + tilts + _LOOKING_STEPS)
             for state in filter(None, [routes.cheapest(-totals), getattr(self._choice, "state", None)]):
                 rates[Look(state, pitch)] = float(totals[routes.index(state)])
         return left, rates
+
+
+def _chance_of_noticing(extent: float, tier: Tier, is_fallible: bool) -> float:
+    size = (extent / tier.typical / _NOTICED_AT[is_fallible]) ** 2
+    return tier.in_the_clear * size / (1 + size)
 
 
 def _search_inside(robot: Robot, container: Instance, is_likely: bool) -> Behaviour[None]:

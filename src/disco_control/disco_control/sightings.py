@@ -31,7 +31,7 @@ class Sighting:
     @property
     def is_at_the_edge(self) -> bool:
         """Whether so little of it shows that what is done to it might not."""
-        return self.is_cut and np.count_nonzero(self.mask) < _WELL_SHOWN * self.masks.size
+        return bool(self.is_cut and np.count_nonzero(self.mask) < _WELL_SHOWN * self.masks.size)
 
 
 @njit(cache=True)

@@ -32,7 +32,7 @@ def _pick_up(robot: Robot, target: Instance) -> Behaviour[bool]:
     is_known = target.is_proven or target.was_handled or not robot.instances.is_fallible
     if not ((yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PICK_UP, target))):
         return False
-    if not is_known:
+    if robot.settings.check_in_hand and not is_known:
         target.seen_in_hand(robot.latest.detections.held)
         is_borne_out = target.certainty(robot.held) >= _BORNE_OUT or robot.will_do(target)
         if not is_borne_out and (yield from put_back(robot, target)):

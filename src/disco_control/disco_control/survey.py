@@ -22,7 +22,7 @@ class Glimpses(NamedTuple):
 
 @njit(cache=True, fastmath=True)
 def _count(hits: Array, first: Array, depth: Array, camera: Array, k: Array) -> Array:
-    """Adds to each cell's points on the floor, above it, and on a level top. Gives the corners around those cells."""
+    """Adds to each cell's points on the floor, above it, and on a level top. Gives their bounds."""
     corners, stride = np.array([[RANGE, RANGE], [RANGE, RANGE]]), max(depth.shape[1] // _SAMPLES, 1)
     for column in range(stride // 2, depth.shape[1], stride):
         last_height = last_z = 0.0

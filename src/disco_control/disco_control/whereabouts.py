@@ -35,7 +35,8 @@ def _habits(robot: Robot, wanted: Mapping[str, float]) -> Habits:
     if not robot.settings.search_priors:
         return UNKNOWN_HABITS
     columns = zip(*map(Priors.shipped().habits, wanted), strict=True)
-    return Habits(*(np.average(it, axis=0, weights=list(wanted.values())) for it in columns))
+    places, high, extent = (np.average(it, axis=0, weights=list(wanted.values())) for it in columns)
+    return Habits(places, float(high), float(extent))
 
 
 def _cells_of(robot: Robot, things: list[Instance]) -> Array:
@@ -87,4 +88,4 @@ def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Wh
             cells += _SAME_PLACE * (is_near & ~robot.routes.is_free) * (CELL / _BESIDE) ** 2 / 2
     total = cells.sum() + deep.sum() + sum(containers.values()) + 1e-9
     bands = np.array([(1 - habits.high) * cells, habits.high * cells, deep]) / total
-    return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, float(habits.extent))
+    return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, habits.extent)

@@ -33,6 +33,7 @@ class Settings(BaseModel):
     targets: Literal["instances", "map"] = Field(
         default="instances", description="map: only its likeliest cell"
     )
+    check_in_hand: bool = Field(default=True, description="put back what proves in the hand to be wrong")
     rival_readings: bool = Field(default=True, description="keep other likely classes for each word in mind")
 
     @property
@@ -49,6 +50,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "search_containers": False,
         "targets": "map",
         "fine_control": "policy",
+        "check_in_hand": False,
         "rival_readings": False,
     },
 }

@@ -80,7 +80,7 @@ class Parser:
         return Parser(network, {name: tensors[name] for name in known_pairs([])})
 
     def guess_all(self, requests: Sequence[tuple[str, Sequence[str]]]) -> list[Reading]:
-        """From goals and their steps. It fills in what ALFRED's tasks usually have and the words leave out."""
+        """From goals and their steps. It fills in what is usual in ALFRED and left unsaid."""
         beliefs = self.beliefs([as_text(*request) for request in requests])
         return [
             decode(with_names(beliefs[as_text(*request)], *request), self.known, GUESSED_RIVAL)

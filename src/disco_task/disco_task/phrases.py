@@ -10,7 +10,9 @@ from disco_task.verbs import VERB
 
 _INTO = "in to|on to|on top of|inside of|inside|into|onto|within|upon|atop|in|on|to|towards?|at|for"
 _BESIDE = (
-    "next to|close to|in front of|(?:to|on) the (?:left|right) of|(?<!front )(?<!back )(?<!top )(?<!bottom )(?<!lower )(?<!upper )(?:left|right) of|nearer(?: to)?|across from|beside|near"
+    "next to|close to|in front of|(?:to|on) the (?:left|right) of"
+    "|(?<!front )(?<!back )(?<!top )(?<!bottom )(?<!lower )(?<!upper )(?:left|right) of"
+    "|nearer(?: to)?|across from|beside|near"
     "|by|(?:closest|nearest|farthest|furthest)(?: to| from)?|(?:in)?between|behind|under|underneath|beneath"
     "|below|above|(?:over|across)(?= the| an?\\b)|opposite|against|around"
 )
@@ -31,7 +33,8 @@ _ONLY_PARTICLES = re.compile(rf"(\b({_PARTICLES})\b|[ ,])*")
 _TRAILING = re.compile(
     rf"(\b({_PARTICLES}|half|full|goes|go|belongs?|should|needs?|is|are|\w{{3,}}ed|\w{{2,}}[^d]ing"
     r"|(slice|piece|section|wedge|chunk|roll|tube|head|set|door|top|lid|shelf|edge|corner|side|unit|area"
-    r"|base|receptacle|ledge|wand|plant|leaf|mill|supply|spout|pump|tank|cover|container|tube|device|surface|bar)s?)\b| )*"
+    r"|base|receptacle|ledge|wand|plant|leaf|mill|supply|spout|pump|tank|cover"
+    r"|container|device|surface|bar)s?)\b| )*"
 )
 _STATES = {
     Verb.HEAT: "hot|warm|warmed|heated|cooked",

@@ -11,7 +11,6 @@ from disco_task.language import Reading, Refusal, objects_of
 from disco_task.names import names_of
 from disco_task.phrases import Phrase
 
-
 _SAME_KIND = re.compile(r"(another|the (other|opposite|middle|center))( one| side| end| corner)?( of it)?")
 
 

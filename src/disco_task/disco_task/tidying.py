@@ -29,7 +29,8 @@ _RESPELT = {
 }
 _COURTESY = re.compile(
     r"\b(please|kindly|(many )?thanks( a lot| so much)?|thank you( very much| so much)?|thx|cheers"
-    r"|for (me|us)|right (now|away)|now|just|quickly|carefully|gently|neatly|asap|(the )?robot( is| will| should)?|the goal is to|how to|(when|once) (finished|done)|go ahead and"
+    r"|for (me|us)|right (now|away)|now|just|quickly|carefully|gently|neatly|asap|go ahead and"
+    r"|(the )?robot( is| will| should)?|the goal is to|how to|(when|once) (finished|done)"
     r"|if (you (can|could|would|dont mind)|possible)|when you (can|(get|have) an? (chance|moment|minute))"
     r"|(can|could|would|will) you( mind| be so kind as to| possibly| be able to)?|do you mind|help me( to)?"
     r"|i(d| would)? (want|need|like|love)(( you)? to)?|you (should|must|need to|have to|can)|lets"

@@ -58,7 +58,7 @@ class _Tally:
                     self.boxes[row].append(np.append(np.sort(thing.size)[1:], thing.centre[2]))
 
     def priors(self) -> Priors:
-        measures = [np.reshape(self.boxes[row] or [0.2, 0.2, 0], (-1, 3)) for row in range(len(CLASSES))]
+        measures = [np.array(self.boxes[row] or [np.array([0.2, 0.2, 0])]) for row in range(len(CLASSES))]
         return Priors(
             places=(self.there + 0.01) / (self.could_be + 2),
             high=np.array([((it[:, 2] > HIGH).sum() + 1) / (len(it) + 20) for it in measures]),
