@@ -36,8 +36,7 @@ def relabelling(guess):
         masks, items = truth.detections.masks, []
         for number, item in enumerate(truth.detections.items, 1):
             label, score = guess(item.label, truth.depth[masks == number].mean())
-            rivals = ((item.label, min(score, 1 - score) - 0.05),) * (label != item.label)
-            items.append(replace(item, label=label, score=score, rivals=rivals))
+            items.append(replace(item, label=label, score=score))
         return replace(truth, detections=Detections(tuple(items), masks))
 
     return mistake

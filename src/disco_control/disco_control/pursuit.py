@@ -21,7 +21,7 @@ from disco_core.vocabulary import in_words
 
 SURE = 0.85  # the odds at which a target is taken at once
 _CHECKED_BY_TRYING = {Verb.HEAT: 0.5, Verb.TOGGLE_ON: 0.6, Verb.CLEAN: 0.5}  # the wrong thing would not work
-_PATIENCE = 350  # steps of search in which the standard falls to nothing
+_PATIENCE, _WEARINESS = 50, 300  # steps for which the standard holds, and then in which it falls by 1
 _LAST_RESORT = 0.2  # the odds that will do when the search has ended
 _WORTH_HANDLING = 0.3  # the hand gives the best look of all, and a thing can be put back
 _WORTH_A_LOOK = 0.17
@@ -48,7 +48,7 @@ class Pursuit:
     def standard(self) -> float:
         """The odds that a target needs."""
         first = _CHECKED_BY_TRYING.get(self.subgoal.verb, SURE)
-        falling = first - (self.robot.steps - self._first_step) / _PATIENCE
+        falling = first - max(self.robot.steps - self._first_step - _PATIENCE, 0) / _WEARINESS
         return max(falling * self.is_searching, _LAST_RESORT)
 
     def run(self) -> Behaviour[SubgoalResult]:
