@@ -105,6 +105,17 @@ def test_slices_and_a_load_are_found_again_though_perception_never_sees_a_slice(
     assert carry_out(loop, TaskType.HEAT, "Tomato", "GarbageCan", "", True)[1].success
 
 
+def test_a_container_that_does_not_look_as_if_it_opens_is_opened_for_both_things():
+    def doorless(frame, truth):
+        items = (
+            replace(it, score=0.9, affordances=it.affordances - {"open"}) for it in truth.detections.items
+        )
+        return replace(truth, detections=Detections(tuple(items), truth.detections.masks))
+
+    loop = loop_with(shipped("bathroom", seed=1), doorless)
+    assert carry_out(loop, TaskType.PLACE_TWO, "SoapBar", "Cabinet")[1].success
+
+
 def test_control_looks_and_acts_only_at_the_pitches_that_perception_knows():
     model, seen_at = (
         Mistaken(lambda frame, truth: seen_at.add(round(math.degrees(frame.body.pitch))) or truth),

@@ -95,6 +95,10 @@ class Instance:
         return self.open_extent is not None
 
     @property
+    def was_opened(self) -> bool:
+        return self.anchor is not None and True in self.anchor.sightings
+
+    @property
     def is_shut_away(self) -> bool:
         return self.inside is not None and not self.inside.is_open
 

@@ -63,7 +63,7 @@ def _slice(robot: Robot, target: Instance) -> Behaviour[bool]:
 
 
 def _put(robot: Robot, target: Instance) -> Behaviour[bool]:
-    is_shut = target.has_door(robot.label_of(target))
+    is_shut = target.was_opened or target.has_door(robot.label_of(target))
     if is_shut and robot.settings.interaction_affordance and not (yield from open_up(robot, target)):
         return False
     return (yield from _uncover(robot, target)) and (yield from attempt(robot, Touch.PUT, target, tries=1))
