@@ -14,6 +14,7 @@
   <exec_depend>disco_lab</exec_depend>
   <exec_depend>disco_mapping</exec_depend>
   <exec_depend>disco_perception</exec_depend>
+  <exec_depend>disco_robot_bridge</exec_depend>
   <exec_depend>disco_sim_bridge</exec_depend>
   <exec_depend>disco_task</exec_depend>
   <exec_depend>launch</exec_depend>

@@ -10,6 +10,7 @@
   <exec_depend>disco_core</exec_depend>
   <exec_depend>disco_mapping</exec_depend>
   <exec_depend>disco_perception</exec_depend>
+  <exec_depend>disco_robot_bridge</exec_depend>
   <exec_depend>disco_sim_bridge</exec_depend>
   <exec_depend>disco_task</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

@@ -64,7 +64,7 @@ def test_a_late_viewer_gets_the_map_and_can_query_it(client):
     assert {-1, 0, 100} == set(grids[-1].data)
     best = call(client, QueryMap, "query_map", query="ottoman").places[0]
     assert (best.x, best.y) == pytest.approx((4.9 - 1.25, 1.0 - 2.0), abs=0.55)
-    assert "unknown query" in call(client, QueryMap, "query_map", query="giraffe").error_msg
+    assert "matches 'giraffe'" in call(client, QueryMap, "query_map", query="giraffe").error_msg
     assert sensing.window_of(call(client, GetSemanticMap, "get_semantic_map").map).seen.sum() > 100
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from disco_core.errors import BadInput
 from disco_core.records import POINT, PerceptionCapabilities, SemanticPoints
 from disco_core.settings import make_settings
 from disco_core.tasks import TaskType
@@ -57,7 +56,7 @@ def test_the_map_grows_past_twenty_metres_and_keeps_what_it_had():
     growing = mapper()
     growing.update(cloud((600, 1, -2, 1, 2)))
     growing.update(cloud((600, -31, 44, 2, 2)))
-    assert [place[:3] for query in ("apple", "Mug") for place in growing.places(query)] == [
+    assert [place[:3] for query in ("apple", "Mug") for place in growing.places(query)[0]] == [
         ("Apple", 1, -2),
         ("Mug", -31, 44),
     ]
@@ -68,7 +67,7 @@ def test_a_thing_that_has_gone_fades_unless_the_cells_are_binary(switches, remai
     fading = mapper(switches)
     fading.update(cloud((600, 0, 0, 1, 2)))
     fading.update(cloud((600, 0, 0, 0, 1)))
-    assert bool(fading.places("Apple")) == remains
+    assert bool(fading.places("Apple")[0]) == remains
 
 
 def test_more_gradient_steps_make_it_surer():
@@ -85,9 +84,9 @@ def test_an_empty_or_wild_cloud_changes_nothing():
     assert np.array_equal(steady.whole().probabilities, before)
 
 
-def test_an_unknown_query_is_refused():
-    with pytest.raises(BadInput, match="did you mean 'Apple'"):
-        mapper().places("aple")
+def test_it_says_why_there_are_no_places():
+    assert mapper().places("an apple") == ([], "the map has no apple")
+    assert "nothing that this map can hold" in mapper().places("a giraffe")[1]
 
 
 def test_without_the_navigation_affordance_heights_say_what_is_free():
@@ -96,4 +95,4 @@ def test_without_the_navigation_affordance_heights_say_what_is_free():
     for switches, free_x in (("", 1), ("navigation_affordance=off", 0)):
         floor = mapper(switches)
         floor.update(points)
-        assert [place.x for place in floor.places("navigate")] == [free_x]
+        assert [place.x for place in floor.places("navigate")[0]] == [free_x]

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from disco_core.errors import BadInput
+from disco_core.names import names_of
 from disco_core.tasks import TaskRequest
 from disco_task.interpreter import understand
-from disco_task.names import names_of
 
 COMMANDS = {
     "go to the fridge": "GO_TO Fridge",

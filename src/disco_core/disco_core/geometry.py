@@ -92,3 +92,16 @@ class Intrinsics(NamedTuple):
         rows, columns = np.rint(y / ahead * self.fy + self.cy), np.rint(x / ahead * self.fx + self.cx)
         inside = (depth > 0) & (rows >= 0) & (rows < self.height) & (columns >= 0) & (columns < self.width)
         return (rows * inside).astype(int), (columns * inside).astype(int), np.where(inside, depth, np.nan)
+
+
+class DepthView(NamedTuple):
+    """What a depth sensor saw."""
+
+    depth: Array  # [height, width] float32, metres along the optical axis; 0 where unknown
+    intrinsics: Intrinsics
+    camera: Array  # the optical frame in the map, whose floor is at z = 0
+
+
+def floor_tolerance(distance: Any) -> Any:
+    """How far from z = 0 a sensed point may be, and still be the floor."""
+    return 0.05 + 0.02 * distance

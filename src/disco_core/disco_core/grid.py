@@ -7,13 +7,15 @@ from disco_core.errors import BadInput
 from disco_core.geometry import CELL, Array
 
 FIRST_SIDE = 80  # cells: the paper's 20 m
-MAX_SIDE = 800
+MAX_SIDE = 200.0  # metres
 Cell = tuple[int, int]
 
 
 class Grid:
-    def __init__(self, channels: tuple[int, ...], dtype: DTypeLike, fill: float = 0) -> None:
-        self.fill = fill
+    def __init__(
+        self, channels: tuple[int, ...], dtype: DTypeLike, fill: float = 0, cell: float = CELL
+    ) -> None:
+        self.fill, self._cell = fill, cell
         self.first = np.full(2, -FIRST_SIDE // 2)
         self.values = self._empty((FIRST_SIDE, FIRST_SIDE, *channels), dtype)
 
@@ -30,10 +32,8 @@ class Grid:
 
     def _grow(self, low: Array, high: Array) -> None:
         old, old_first, old_end = self.values, self.first, self.first + self.values.shape[:2]
-        if (np.maximum(high, old_end) - np.minimum(low, old_first)).max() > MAX_SIDE:
-            raise BadInput(
-                f"the map would pass its limit of {MAX_SIDE * CELL:.0f} m a side; check the odometry"
-            )
+        if (np.maximum(high, old_end) - np.minimum(low, old_first)).max() * self._cell > MAX_SIDE:
+            raise BadInput(f"the map would pass its limit of {MAX_SIDE:.0f} m a side; check the odometry")
         spare = np.array(old.shape[:2]) // 2  # so that a long walk copies the map only a few times
         self.first = np.where(low < old_first, low - spare, old_first)
         end = np.where(high > old_end, high + spare, old_end)

@@ -58,6 +58,7 @@ class Frame:
     base: Transform  # base_link in the map
     mount: Transform  # the optical frame in base_link
     body: BodyState
+    depth: Array | None = None  # from a sensor: metres for each colour pixel, and 0 where unknown
 
     @cached_property
     def camera(self) -> Array:

@@ -43,9 +43,8 @@ class MappingNode(Node):
 
     def _query(self, request: QueryMap.Request, _: QueryMap.Response) -> QueryMap.Response:
         try:
-            return QueryMap.Response(
-                places=[msg.Place(**p._asdict()) for p in self.mapper.places(request.query)]
-            )
+            places, reason = self.mapper.places(request.query)
+            return QueryMap.Response(places=[msg.Place(**it._asdict()) for it in places], error_msg=reason)
         except BadInput as error:
             return QueryMap.Response(error_msg=str(error))
 

@@ -12,6 +12,7 @@ LEARNING_RATE = 0.01
 
 class Representation(Protocol):
     channels: int
+    queries: Array  # [query, channel]
 
     def learn(self, cells: Array, labels: Array) -> Array:
         """New values for the visible cells. An unseen cell is all zeros."""
@@ -48,6 +49,7 @@ class Binary:
 
     def __init__(self, queries: int, navigate: int) -> None:
         self.channels, self.navigate = queries, navigate
+        self.queries = np.eye(queries, dtype=np.float32)
 
     def learn(self, cells: Array, labels: Array) -> Array:
         present = (cells > 0) | (labels > 0)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from disco_core.names import mentions
 from disco_core.tasks import Verb
 from disco_task.language import OBJECTS
-from disco_task.names import mentions
 from disco_task.phrases import DETERMINER, PREPOSITION, PRONOUN, Phrase, phrases_of
 from disco_task.verbs import VERB, Deed, OtherDeed, leading_verb
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from disco_core.geometry import Array
+from disco_core.names import classes_named
 from disco_core.tasks import Candidate, TaskParameters, TaskType
 from disco_core.vocabulary import CARRIERS, PARENTS
 from disco_task.language import OBJECTS, SLICEABLE, Kind, Reading
-from disco_task.names import classes_named
 
 # A class less likely than this is never acted on, even if the room has no other: as typed, and as guessed.
 TYPED_RIVAL, GUESSED_RIVAL = 0.1, 0.01

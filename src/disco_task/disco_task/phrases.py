@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from disco_core.names import Mention, mentions
 from disco_core.tasks import Verb
 from disco_task.language import Refusal, Unclear
-from disco_task.names import Mention, mentions
 from disco_task.verbs import VERB
 
 _INTO = "in to|on to|on top of|inside of|inside|into|onto|within|upon|atop|in|on|to|towards?|at|for"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from disco_core.names import names_of
 from disco_core.tasks import Verb
 from disco_core.vocabulary import CARRIERS, PARENTS, SLICED
 from disco_task.clauses import Clause
 from disco_task.language import Reading, Refusal, objects_of
-from disco_task.names import names_of
 from disco_task.phrases import Phrase
 
 _SAME_KIND = re.compile(r"(another|the (other|opposite|middle|center))( one| side| end| corner)?( of it)?")

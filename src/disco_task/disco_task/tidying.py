@@ -8,7 +8,8 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from disco_task import names, verbs
+from disco_core import names
+from disco_task import verbs
 
 _OTHER_WORDS = """the then and into onto inside from with under please thanks could would two both another
     other containing holding after away down dont never not heated cooked warmed chilled cooled cold cleaned

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from disco_core.geometry import Array
+from disco_core.names import LANDMARKS, classes_named, with_alike
 from disco_core.tasks import TREATMENTS, TaskType, Verb
 from disco_core.vocabulary import CARRIERS
 from disco_task.clauses import Clause
 from disco_task.decoding import TYPED_RIVAL, decode
 from disco_task.language import OBJECTS, Kind, Reading, Refusal, Unclear
-from disco_task.names import LANDMARKS, classes_named, with_alike
 from disco_task.phrases import Phrase
 from disco_task.single_commands import classes_for
 from disco_task.verbs import OtherDeed

@@ -11,12 +11,12 @@ from dataclasses import replace
 import numpy as np
 
 from disco_core.geometry import Array
+from disco_core.names import in_own_names, mentions, with_alike
 from disco_core.tasks import TREATMENTS, Candidate, TaskParameters, TaskType, Verb
 from disco_core.vocabulary import CARRIERS, KNIVES, LAMPS, PARENTS
 from disco_task.clauses import Clause
 from disco_task.decoding import HEADS
 from disco_task.language import OBJECTS, Reading, objects_of
-from disco_task.names import in_own_names, mentions, with_alike
 from disco_task.verbs import Deed, OtherDeed
 
 # A task is of a type only if some word says so. These are stems, to allow for the typos that tidying leaves.

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from disco.cli import bench, collect, doctor, evaluate, parse, run, train
+from disco.cli import bench, collect, doctor, evaluate, maps, parse, run, train
 from disco_core.errors import BadInput, GraphError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(run.send)
 app.command()(parse.parse)
+app.command("map")(maps.make_map)
+app.command()(maps.where)
 app.command("eval")(evaluate.evaluate)
 app.command("eval-perception")(evaluate.evaluate_perception)
 app.command()(evaluate.compare)

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
+from disco_core.names import names_of
 from disco_core.tasks import TaskParameters, TaskType
 from disco_core.vocabulary import CARRIERS, LAMPS, PARENTS
 from disco_lab.training import phrases
 from disco_sim_bridge.alfred.dataset import Alfred
 from disco_task.language import OBJECTS, SLICEABLE, Kind
-from disco_task.names import names_of
 from disco_task.parser import as_text
 
 _NOT_A_TASK = ("GotoLocation", "PickupObject", "ToggleObject")  # other steps read like whole tasks

@@ -226,6 +226,11 @@ def mentions(text: str) -> list[Mention]:
     return found
 
 
+def class_called(name: str) -> str:
+    """Empty unless that is the whole name of just one class."""
+    return _EXACT.get(name, ("",))[0]
+
+
 def classes_named(text: str) -> set[str]:
     return {label for mention in mentions(text) for label in mention.labels}
 

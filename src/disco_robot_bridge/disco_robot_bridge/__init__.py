@@ -1,0 +1,1 @@
+"""What real RGB-D cameras send, live or recorded. Messages may be rclpy's or rosbags'."""
