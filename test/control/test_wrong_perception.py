@@ -57,6 +57,19 @@ def test_a_doubtful_thing_is_taken_only_when_the_room_has_no_better():
         assert simulator.held.category == taken
 
 
+def test_a_long_shot_is_taken_only_if_the_thing_is_sure_to_be_there():
+    def hint(frame, truth):
+        items = (
+            replace(it, score=0.8, rivals=(("Mug", 0.1),) * (it.label == "Cup"))
+            for it in truth.detections.items
+        )
+        return replace(truth, detections=Detections(tuple(items), truth.detections.masks))
+
+    for is_present, code in ((False, Code.NOT_FOUND), (True, Code.NONE)):
+        loop = loop_with(room(DESKS[:1], [{"class": "Cup", "on": "Desk"}], size=(3, 2.6)), hint)
+        assert loop.do_subgoal(replace(FETCH_MUG, is_present=is_present)).code == code
+
+
 def test_a_phantom_is_forgotten_and_costs_no_failure():
     def phantom(frame, truth):
         if frame.stamp > 2:

@@ -19,10 +19,11 @@ from disco_core.geometry import Array
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
-SURE = 0.85  # the odds at which a target is taken at once
+_SURE = 0.85  # the odds at which a target is taken at once
 _CHECKED_BY_TRYING = {Verb.HEAT: 0.5, Verb.TOGGLE_ON: 0.6, Verb.CLEAN: 0.5}  # the wrong thing would not work
 _PATIENCE, _WEARINESS = 50, 300  # steps for which the standard holds, and then in which it falls by 1
 _LAST_RESORT = 0.2  # the odds that will do when the search has ended
+_LONG_SHOT = 0.3  # the certainty below which it would rather say "not found" than act on the wrong thing
 _WORTH_HANDLING = 0.3  # the hand gives the best look of all, and a thing can be put back
 _WORTH_A_LOOK = 0.17
 _AS_GOOD = 0.03
@@ -47,7 +48,7 @@ class Pursuit:
     @property
     def standard(self) -> float:
         """The odds that a target needs."""
-        first = _CHECKED_BY_TRYING.get(self.subgoal.verb, SURE)
+        first = _CHECKED_BY_TRYING.get(self.subgoal.verb, _SURE)
         falling = first - max(self.robot.steps - self._first_step - _PATIENCE, 0) / _WEARINESS
         return max(falling * self.is_searching, _LAST_RESORT)
 
@@ -116,6 +117,7 @@ class Pursuit:
             it
             for it in dict.fromkeys([*robot.instances.all, *filter(None, [also])])
             if it.may_be(self.wanted)
+            and (subgoal.is_present or sum(map(it.certainty, self.wanted)) >= _LONG_SHOT)
             and self.tries[it] < allowed_tries
             and it.id not in avoided
             and it.id in (subgoal.use_instances or [it.id])

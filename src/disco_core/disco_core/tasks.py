@@ -76,6 +76,7 @@ class Subgoal:
     avoid_instances: tuple[int, ...] = ()
     needed_later: tuple[str, ...] = ()
     begins_task: bool = False  # steps and failures are counted anew
+    is_present: bool = False  # such a thing is sure to be here, as in a benchmark, so a long shot will do
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -125,6 +126,13 @@ def understand(
     request: TaskRequest, interpreter: Callable[[], Interpreter], antecedents: Sequence[str] = ()
 ) -> Chain:
     """`interpreter` is called only if there is a sentence to read, since it is slow to load."""
+    chain = _chain_for(request, interpreter, antecedents)
+    return tuple(replace(reading, is_present=request.best_guess) for reading in chain)
+
+
+def _chain_for(
+    request: TaskRequest, interpreter: Callable[[], Interpreter], antecedents: Sequence[str]
+) -> Chain:
     if request.parameters:
         return (Reading(checked_parameters(request.parameters)),)
     check_sentences(request.sentence, request.step_sentences)

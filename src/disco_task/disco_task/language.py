@@ -51,6 +51,7 @@ class Reading:
     as_before: tuple[str, ...] = ()  # the parameters that mean a thing already acted on, if there is one
     wants_another: bool = False  # its object must not be the one acted on before
     goes_back: bool = False  # its object is to be put where it was found
+    is_present: bool = False  # its things are sure to be in the room, as in a benchmark
 
 
 class Refusal(Exception):

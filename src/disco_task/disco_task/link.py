@@ -32,7 +32,7 @@ def _heaviest(candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
 class Link:
     def __init__(self, reading: Reading, keeps_rivals: bool, memory: Memory) -> None:
         self.parameters, self.wants_another = reading.parameters, reading.wants_another
-        self.goes_back = reading.goes_back
+        self.goes_back, self._is_present = reading.goes_back, reading.is_present
         self._rivals = {
             name: candidates if keeps_rivals else _heaviest(candidates)
             for name, candidates in reading.alternatives.items()
@@ -64,7 +64,13 @@ class Link:
                 step.verb == Verb.PUT and before[0] in memory.left_open
             ):
                 candidates, use = (Candidate(before[0]),), [memory.instances[before[0]]]
-        return Subgoal(step.verb, candidates, use_instances=tuple(use), avoid_instances=tuple(avoid))
+        return Subgoal(
+            step.verb,
+            candidates,
+            use_instances=tuple(use),
+            avoid_instances=tuple(avoid),
+            is_present=self._is_present,
+        )
 
     def settle(self, step: Step, outcome: SubgoalResult) -> None:
         """Once a word has been acted on, it keeps its meaning."""

@@ -80,6 +80,7 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
         avoid_instances=list(subgoal.avoid_instances),
         needed_later=list(subgoal.needed_later),
         begins_task=subgoal.begins_task,
+        is_present=subgoal.is_present,
     )
 
 
@@ -92,6 +93,7 @@ def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
         tuple(goal.avoid_instances),
         tuple(goal.needed_later),
         goal.begins_task,
+        goal.is_present,
     )
 
 
