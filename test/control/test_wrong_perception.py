@@ -70,7 +70,7 @@ def test_a_long_shot_is_taken_only_if_the_thing_is_sure_to_be_there():
         assert loop.do_subgoal(replace(FETCH_MUG, is_present=is_present)).code == code
 
 
-def test_a_phantom_is_forgotten_and_costs_no_failure():
+def test_a_phantom_is_disbelieved_and_costs_no_failure():
     def phantom(frame, truth):
         if frame.stamp > 2:
             return truth
@@ -83,7 +83,8 @@ def test_a_phantom_is_forgotten_and_costs_no_failure():
     loop = loop_with(room(), phantom)
     assert loop.controller.robot.instances.of("Mug")
     assert loop.do_subgoal(FETCH_MUG).code != Code.NONE
-    assert not loop.controller.robot.instances.of("Mug") and not loop.body.referee.failed
+    assert all(it.certainty("Mug") < 0.2 for it in loop.controller.robot.instances.all)
+    assert not loop.body.referee.failed
 
 
 def test_a_task_survives_depth_that_is_off_by_another_share_in_each_frame():

@@ -61,7 +61,7 @@ def test_an_interaction_crosses_the_wire():
 
 
 def test_goals_cross_the_wire():
-    subgoal = Subgoal(Verb.GO_TO, (Candidate("Cup", 0.5, True),), (1.0, 2.0, 0.0), (3,), (4, 5), ("Mug",))
+    subgoal = Subgoal(Verb.GO_TO, (Candidate("Cup", 0.5),), (1.0, 2.0, 0.0), (3,), (4, 5), ("Mug",))
     assert acting.subgoal_of(sent(acting.subgoal_msg(subgoal))) == subgoal
     request = TaskRequest(
         "café", ("a", "b"), TaskParameters(TaskType.STACK, "Apple", "Shelf", "Bowl", True), True

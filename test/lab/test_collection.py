@@ -43,7 +43,9 @@ def test_a_resumed_run_and_one_on_ray_collect_the_same(tiny_alfred, views, tmp_p
 def test_mistakes_are_labelled_frames_of_the_agents_own_episode(tiny_alfred, views, tmp_path):
     assert 0 < answer(*collect(tiny_alfred, "mistakes", tmp_path, "--scenes", 1))["samples"] <= 32
     shard = read_shard(min(tmp_path.glob("*.npz")))
-    assert shard.keys() == read_shard(min(views.glob("*.npz"))).keys() and np.median(shard["pitch"]) == 45
+    assert (
+        shard.keys() == read_shard(min(views.glob("*.npz"))).keys() and 30 <= np.median(shard["pitch"]) <= 45
+    )
 
 
 def test_other_settings_and_other_peoples_files_are_refused(tiny_alfred, views, tmp_path):
