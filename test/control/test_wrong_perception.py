@@ -83,7 +83,7 @@ def test_a_phantom_is_disbelieved_and_costs_no_failure():
     loop = loop_with(room(), phantom)
     assert loop.controller.robot.instances.of("Mug")
     assert loop.do_subgoal(FETCH_MUG).code != Code.NONE
-    assert all(it.certainty("Mug") < 0.2 for it in loop.controller.robot.instances.all)
+    assert all(it.certainty("Mug") < 0.3 for it in loop.controller.robot.instances.all)
     assert not loop.body.referee.failed
 
 

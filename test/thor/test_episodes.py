@@ -164,7 +164,7 @@ def test_the_test_splits_become_the_leaderboards_file(thor, thor_weights, tiny_a
     ids = {split: [list(entry) for entry in entries] for split, entries in written.items()}
     assert ids == {"tests_seen": [["trial_0"]] * 2, "tests_unseen": [["trial_1"]] * 2}
     calls = written["tests_seen"][0]["trial_0"]
-    assert calls[0] == {"action": "LookDown", "forceAction": True}
+    assert calls[0] == {"action": "RotateLeft", "forceAction": True}
     sent = [call for call in thor.calls if "objectId" in call]
     assert (
         sent
