@@ -93,15 +93,13 @@ def test_a_small_thing_shows_on_a_table_and_a_second_mask_of_it_is_dropped():
 @pytest.mark.parametrize("label", ["Knife", "Pen", "KeyChain"])
 def test_a_small_thing_is_found_at_working_distance(label):
     found = []
-    for seed in range(8):
-        puppet = Puppet(
-            room(
-                [{"class": "DiningTable", "at": [2, 0.6]}], [{"class": label, "on": "DiningTable"}], seed=seed
-            )
-        )
+    furniture, objects = [{"class": "DiningTable", "at": [2, 0.6]}], [{"class": label, "on": "DiningTable"}]
+    for seed in range(12):
+        # A room's size seeds its looks, so each has another model of the thing.
+        puppet = Puppet(room(furniture, objects, size=(4, 4 + seed / 100), seed=seed))
         puppet.face(index := index_of(puppet.simulator, label), distance=0.8)
         found.append(found_as(see(puppet.simulator), puppet.simulator.view.instances == index + 1))
-    assert sum(item is not None and item.label == label for item in found) >= 4
+    assert sum(item is not None and item.label == label for item in found) >= 7
 
 
 def test_cabinets_that_touch_are_told_apart():

@@ -38,6 +38,7 @@ TASKS = {
     "put the dish soap next to the watch on the desk": "PLACE SoapBottle Desk",
     "move the cd from the sofa to the sideboard": "PLACE CD Dresser",
     "bring a clean novel to the coffee table": "CLEAN Book CoffeeTable",
+    "throw the apple away in the sink": "PLACE Apple SinkBasin",
     "throw away the spray bottle that is on the counter": "PLACE SprayBottle GarbageCan",
     "put an egg on the bottom shelf of the fridge": "PLACE Egg Fridge",
     "cook a potato in the microwave and put it next to the sink": "HEAT Potato CounterTop",

@@ -27,6 +27,7 @@ _ROUTE = re.compile(
     rf"(?= ,| and\b| then\b| (to )?{VERB} |$)( ,| and| then| to)*"
 )
 _BACK = re.compile(r"(?<!the )\bback\b|^(replac|return)|\boriginal\b|\b(it|they) (was|were|came)\b")
+_THROWN_INTO = re.compile(r"\b((away|out) (in|on)|into|onto)\b")
 _ADJECTIVE = re.compile(r"(clean|cool|warm|wet|slice|cut) (?!(the|an?|it|them|up|off|down|in)\b)")
 
 
@@ -75,7 +76,9 @@ def _clause(text: str, join: str) -> Clause:
     ):
         deed = Verb.PUT
     if deed == OtherDeed.DISCARD:
-        has_place = any(it.is_destination and it.labels == ("GarbageCan",) for it in phrases)
+        places = [it.labels for it in phrases if it.is_destination and it.labels]
+        # "Throw away the can on the table" only says where it is now.
+        has_place = ("GarbageCan",) in places or bool(places and _THROWN_INTO.search(text))
         phrases = [
             it._replace(preposition="from") if it.is_destination and not has_place else it for it in phrases
         ]
