@@ -17,5 +17,7 @@ set(PYTHON_INSTALL_DIR ${SKBUILD_PLATLIB_DIR})
 set(CMAKE_PROJECT_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/fix_wheels.cmake)
 
 add_subdirectory(../src/disco_interfaces disco_interfaces)
+add_subdirectory(standins/control_msgs)
+add_subdirectory(standins/nav2_msgs)
 add_subdirectory(standins/tf2_msgs)
 add_subdirectory(../src/disco disco)

@@ -2,15 +2,29 @@
 <package format="3">
   <name>disco_robot_bridge</name>
   <version>0.1.0</version>
-  <description>Real RGB-D cameras and their recordings.</description>
+  <description>The bridge to a real base and RGB-D camera, and their recordings.</description>
   <maintainer email="maintainers@example.org">The DISCO for ROS 2 maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>action_msgs</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>disco_core</exec_depend>
+  <exec_depend>disco_interfaces</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav2_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -6,8 +6,10 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(),
+    package_data={NAME: ["robots/*.yaml"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
+    entry_points={"console_scripts": [f"node = {NAME}.node:main", f"watchdog = {NAME}.ros.watchdog:main"]},
 )

@@ -61,7 +61,7 @@ def test_a_butter_knife_will_do_for_a_knife_but_no_knife_for_a_butter_knife():
 
 def test_what_the_robot_cannot_do_is_refused():
     with pytest.raises(BadInput, match="arm"):
-        plan(TaskType.PLACE, "Pen", "Desk", body=replace(BODY, reach=0))
+        plan(TaskType.PLACE, "Pen", "Desk", body=replace(BODY, has_arm=False))
     with pytest.raises(BadInput, match="cannot see a desk"):
         plan(TaskType.PLACE, "Pen", "Desk", perception=replace(Oracle.capabilities, labels=("Pen",)))
 

@@ -24,7 +24,9 @@ _ANSWER = 10.0
 class Client:
     """`watch` is called ten times a second or more while it waits, and may raise to end the wait."""
 
-    def __init__(self, namespace: str = "", watch: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, namespace: str = "", watch: Callable[[], None] = lambda: None, judge: str = "judge"
+    ) -> None:
         self._watch, self._context = watch, Context()
         arguments = ["--ros-args", "--disable-external-lib-logs"]
         rclpy.init(
@@ -34,7 +36,7 @@ class Client:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._tasks = ActionClient(self.node, ExecuteTask, "execute_task")
-        self._judge = self.node.create_client(Judge, "judge")
+        self._judge = self.node.create_client(Judge, judge)
         self._goal: Any = None
         self._capabilities: list[tuple[BodyCapabilities, PerceptionCapabilities]] = []
         when_capable(self.node, lambda body, perception: self._capabilities.append((body, perception)))
@@ -43,7 +45,8 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.cancel()
+        if self._goal:  # a robot must not be left driving
+            self._executor.spin_until_future_complete(self._goal.cancel_goal_async(), timeout_sec=1)
         self._executor.shutdown()
         self.node.destroy_node()
         self._context.try_shutdown()
@@ -55,6 +58,11 @@ class Client:
             if time.monotonic() > deadline:
                 raise GraphError(f"{what} did not answer in {patience:.0f} s; is the graph running?")
             self._executor.spin_once(timeout_sec=0.05)
+
+    def pause(self, seconds: float) -> None:
+        """Callbacks go on meanwhile."""
+        end = time.monotonic() + seconds
+        self.wait(lambda: time.monotonic() > end, "the clock", seconds + 1)
 
     def _answer(self, future: Any, what: str, patience: float = _ANSWER) -> Any:
         self.wait(future.done, what, patience)
@@ -84,7 +92,7 @@ class Client:
         return acting.task_result_of(self._answer(outcome, "the task node").result)
 
     def cancel(self) -> None:
-        """Asks the running task to stop after its current step."""
+        """A robot stops at once, and a simulator after its current step."""
         if self._goal:
             self._goal.cancel_goal_async()
             self._goal = None

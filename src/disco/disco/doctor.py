@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from disco.graph import Options
+from disco.graph import Options, robot_environment
 from disco.preflight import check_weights
 from disco_core.errors import BadInput, GraphError
+from disco_core.findings import Finding, Level
 from disco_core.inference import has_cuda
 from disco_core.slots import slots_of
 from disco_sim_bridge.engines import Engine
@@ -23,17 +23,11 @@ _LIBRARIES = {
 }
 
 
-class Finding(NamedTuple):
-    name: str
-    ok: bool
-    detail: str
-
-
 def _finding(name: str, check: Callable[[], str]) -> Finding:
     try:
-        return Finding(name, True, check())
+        return Finding(name, Level.OK, check())
     except (BadInput, GraphError) as error:
-        return Finding(name, False, " ".join(str(error).split()))
+        return Finding(name, Level.ERROR, " ".join(str(error).split()))
 
 
 def _libraries() -> str:
@@ -83,6 +77,17 @@ def _build(engine: Engine) -> str:
         unity.stop()
 
 
+def examine_robot(file: str, namespace: str) -> Iterator[Finding]:
+    """It listens for a few seconds, and moves nothing."""
+    yield (libraries := _finding("libraries", _libraries))
+    if libraries.ok:
+        from disco.checkup import listen_to
+        from disco_robot_bridge.config import load_config
+
+        os.environ.update(robot_environment(config := load_config(file)))
+        yield from listen_to(config, namespace)
+
+
 def examine(options: Options) -> Iterator[Finding]:
     engine = options.engine
     yield (libraries := _finding("libraries", _libraries))
@@ -92,7 +97,7 @@ def examine(options: Options) -> Iterator[Finding]:
     if options.alfred:
         yield _finding("alfred", partial(_alfred, options.alfred, engine))
     if not engine.is_thor:
-        yield Finding("ai2thor", True, "not needed; --sim ai2thor checks it")
+        yield Finding("ai2thor", Level.OK, "not needed; --sim ai2thor checks it")
         return
     yield (client := _finding("ai2thor", requirements.client_version))
     if not client.ok:

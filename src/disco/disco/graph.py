@@ -1,14 +1,19 @@
 """The one description of the graph, which `disco run` and `alfred.launch.py` both start."""
 
 import os
+import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from disco_core.errors import BadInput
 from disco_core.slots import Slot, slots_of
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 
+if TYPE_CHECKING:
+    from disco_robot_bridge.config import RobotConfig
+
+ROBOT_NAMESPACE, TEST_ROBOT = "/disco", "/test_robot"
 MAX_SEED = 2**63 - 1
 
 HELP = {
@@ -31,6 +36,7 @@ HELP = {
     "policy": "Weights from `disco train fine-policy`, in place of the shipped ones.",
     "parses": "For an episode: a JSON file of another parser's predictions, in place of ours.",
     "parser": "Weights from `disco train parser`, in place of the shipped ones.",
+    "robot": "A robot's parameter file, or a shipped one: turtlebot4, stretch or test_robot.",
 }
 
 
@@ -88,7 +94,7 @@ class Options:
 class NodeSpec(NamedTuple):
     name: str
     module: str
-    parameters: dict[str, str | int]
+    parameters: dict[str, str | float]
 
     @property
     def python_arguments(self) -> list[str]:
@@ -108,6 +114,40 @@ def nodes(options: Options) -> list[NodeSpec]:
         spec("mapping", "disco_mapping", "preset", "switches"),
         spec("control", "disco_control", "preset", "switches", "seed", "policy", "weights", "sim"),
     ]
+
+
+def robot_nodes(config: "RobotConfig") -> list[NodeSpec]:
+    from disco_core.records import ROBOT
+    from disco_core.settings import ROBOT_SWITCHES, make_settings
+    from disco_perception.detector import DEFAULT_DETECTOR
+
+    switches = f"{ROBOT_SWITCHES},{config.switches}"
+    make_settings(switches=switches)
+    detector = config.detector or ("" if config.test_robot else DEFAULT_DETECTOR)
+    return [
+        NodeSpec("task", "disco_task.node", {"switches": switches}),
+        NodeSpec("bridge", "disco_robot_bridge.node", config.model_dump()),
+        NodeSpec("watchdog", "disco_robot_bridge.ros.watchdog", config.model_dump()),
+        NodeSpec("perception", "disco_perception.node", {"detector": detector, "sensor_depth": True}),
+        NodeSpec("mapping", "disco_mapping.node", {"switches": switches, "maps_folder": config.maps_folder}),
+        NodeSpec("control", "disco_control.node", {"switches": switches, "sim": ROBOT}),
+    ]
+
+
+def robot_environment(config: "RobotConfig") -> dict[str, str]:
+    return loopback_environment() if config.test_robot else {}
+
+
+def private_environment() -> dict[str, str]:
+    """A domain of its own keeps a run apart from any other."""
+    return loopback_environment() | {"ROS_DOMAIN_ID": str(1 + secrets.randbelow(100))}
+
+
+def simulated_robot_node(home: str, seed: int, **parameters: bool) -> NodeSpec:
+    """Its namespace must be TEST_ROBOT."""
+    return NodeSpec(
+        "test robot", "disco_sim_bridge.test_robot.node", {"home": home, "seed": seed, **parameters}
+    )
 
 
 def loopback_environment() -> dict[str, str]:

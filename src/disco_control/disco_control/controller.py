@@ -1,6 +1,7 @@
 """Carries out subgoals. It does no I/O: a node or a plain loop observes for it and acts for it."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -30,19 +31,35 @@ class Controller:
         seed: int,
         policy: Policy | None,
     ) -> None:
-        self.robot = Robot(body, perception, settings, seed, policy)
+        self._new_robot = partial(Robot, perception=perception, settings=settings, seed=seed, policy=policy)
+        self.robot = self._new_robot(body)
         self.steps = 0  # in the current subgoal
-        self._has_looked_around = False
+        self._has_looked_around = self._is_map_replaced = False
+        self._generation = self._last_forgotten = 0  # of the map, and of the instances' ids
         self._behaviour: Behaviour[SubgoalResult]
 
     def observe(self, observation: Observation) -> None:
+        if observation.window.generation != self._generation:
+            self._generation = observation.window.generation
+            self._forget()
         self.robot.observe(observation)
 
+    def _forget(self) -> None:
+        """All but what is in the hand, since it was placed in a map that has been replaced."""
+        old, self.robot = self.robot, self._new_robot(self.robot.body)
+        self.robot.carried, self.robot.has_earlier_map = old.carried, True
+        self.robot.instances.count = self._last_forgotten = old.instances.count
+        self._has_looked_around, self._is_map_replaced = False, True
+
     def start(self, subgoal: Subgoal) -> None:
-        self.steps, self._behaviour = 0, self._pursue(subgoal)
+        remembered = tuple(it for it in subgoal.use_instances if it > self._last_forgotten)
+        self.steps, self._behaviour = 0, self._pursue(replace(subgoal, use_instances=remembered))
 
     def next(self) -> Command | SubgoalResult:
         """Call it after `start`, and then after observing the result of each command."""
+        if self._is_map_replaced and self.steps:
+            return self._stamped(SubgoalResult(Code.STOPPED, "the map was loaded or reset"))
+        self._is_map_replaced = False
         try:
             command = next(self._behaviour)
         except StopIteration as stop:
@@ -63,6 +80,8 @@ class Controller:
         _, needs_full_hand, _ = SKILLS[subgoal.verb]
         if subgoal.point:
             return "" if subgoal.verb == Verb.GO_TO else "only go_to takes a point"
+        if subgoal.verb != Verb.GO_TO and not self.robot.body.has_arm:
+            return "the robot has no arm"
         is_visible = any(candidate.label in self.robot.perception.labels for candidate in subgoal.candidates)
         if not is_visible and (subgoal.candidates or subgoal.verb != Verb.PUT):
             return "perception can see none of its candidates"
@@ -82,12 +101,13 @@ class Controller:
 
     def _pursue(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
         robot = self.robot
-        if subgoal.begins_task:
-            robot.failures = 0
-        if carried := self._already_held(subgoal):
-            return SubgoalResult(Code.NONE, instance=carried.id, label=robot.held)
-        if refusal := self._refusal(subgoal):
+        carried = self._already_held(subgoal)
+        if not carried and (refusal := self._refusal(subgoal)):
             return SubgoalResult(Code.REFUSED, refusal)
+        if subgoal.begins_task:
+            yield from robot.begin_task()
+        if carried:
+            return SubgoalResult(Code.NONE, instance=carried.id, label=robot.held)
         if not self._has_looked_around:
             robot.phase = "look around"
             yield from look_around(

@@ -9,13 +9,14 @@ import numpy as np
 from numba import njit
 
 from disco_control.routes import HEADINGS, State
-from disco_core.geometry import CELL, Array
+from disco_core.geometry import CELL, Array, Intrinsics
 from disco_core.grid import Cell, Grid
 
 DOWNWARD = math.radians(45)  # shows the floor that is stepped on next, and nearby worktops
 ACROSS = math.radians(30)  # shows everything lower than the camera, however far
 LEVEL = math.radians(15)  # shows high shelves and wall cabinets too
 RADIUS = 16  # cells
+_WIDEST = 0.6  # metres aside for each metre ahead that a look is trusted to cover
 LOW, HIGH, DEEP = range(3)  # where a thing is in its cell; deep is in a basin or a bin
 
 
@@ -45,12 +46,12 @@ TIERS = (
 
 
 @cache
-def _wedge(tier: Tier, heading: int) -> Array:
+def _wedge(tier: Tier, heading: int, spread: float) -> Array:
     """[cell, 2] offsets from the robot."""
     offsets = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1).T
     ahead, aside = offsets @ HEADINGS[heading] * CELL, offsets @ HEADINGS[heading - 1] * CELL
     gaps = np.hypot(ahead, aside)
-    return offsets[(np.abs(aside) <= 0.6 * ahead) & (gaps > tier.nearest) & (gaps <= tier.farthest)]
+    return offsets[(np.abs(aside) <= spread * ahead) & (gaps > tier.nearest) & (gaps <= tier.farthest)]
 
 
 @njit(cache=True, fastmath=True)
@@ -67,12 +68,16 @@ def _sums_in_view(values: Array, places: Array, wedge: Array) -> Array:
 class Coverage:
     def __init__(self) -> None:
         self._looked = Grid((len(TIERS), 4), bool)  # by tier and heading
+        self._spread = _WIDEST
+
+    def fit(self, camera: Intrinsics) -> None:
+        self._spread = min(round(camera.cx / camera.fx, 1), _WIDEST)
 
     def looked(self, state: State, pitch: float) -> None:
         window = self._looked.window((state.i - RADIUS, state.j - RADIUS), (2 * RADIUS + 1,) * 2)
         for index, tier in enumerate(TIERS):
             if tier.shows_at(pitch):
-                i, j = (_wedge(tier, state.heading) + RADIUS).T
+                i, j = (_wedge(tier, state.heading, self._spread) + RADIUS).T
                 window[i, j, index, state.heading] = True
 
     def prospects(
@@ -92,5 +97,5 @@ class Coverage:
             findable = chances[index] * unnoticed[list(tier.bands)].sum(axis=0)
             for heading in range(4):
                 fresh = findable * ~looked[..., index, heading]
-                gains[index, :, heading] = _sums_in_view(fresh, places, _wedge(tier, heading))
+                gains[index, :, heading] = _sums_in_view(fresh, places, _wedge(tier, heading, self._spread))
         return float(unnoticed.sum()), gains

@@ -49,6 +49,9 @@ class Anchor:
     camera: Array
     sightings: dict[bool, Sighting] = field(default_factory=dict)  # by whether it was open
 
+    def is_at(self, camera: Array) -> bool:
+        return np.allclose(self.camera, camera, atol=0.005)  # a real robot's pose jitters
+
 
 @dataclass(eq=False)
 class Instance:

@@ -42,7 +42,7 @@ class Instances:
         self.opened: Instance | None = None  # what is to be closed again, unlike one opened on request
         self.is_fallible = False  # whether perception has ever been less than sure
         self.taken_from: list[tuple[str, Array]] = []  # classes and places
-        self._count = 0
+        self.count = 0  # ids are never used again
 
     def of(self, *labels: str) -> list[Instance]:
         return [instance for instance in self.all if instance.label in labels]
@@ -95,7 +95,7 @@ class Instances:
             receptacle.viewpoints[:],
             False,
         )
-        instance.put_after = self._count
+        instance.put_after = self.count
         instance.inside = receptacle if receptacle.is_open else receptacle.inside
         self.all.append(instance)
 
@@ -128,5 +128,5 @@ class Instances:
         instance.is_heap, instance.anchor = False, None
 
     def add(self, instance: Instance) -> None:
-        self._count = instance.id = self._count + 1
+        self.count = instance.id = self.count + 1
         self.all.append(instance)

@@ -10,11 +10,14 @@ from std_srvs.srv import Empty
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_file, policy_for
 from disco_core.errors import BadInput
-from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
+from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
+from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
-from disco_core.ros.waiting import OneAtATime, SameStamp, Silence, Waiter, when_capable
+from disco_core.ros.waiting import PATIENCE, OneAtATime, SameStamp, Silence, Waiter, when_capable
 from disco_core.tasks import Code, SubgoalResult
+
+_LONGEST_LEG = 1800.0  # seconds
 
 
 class ControlNode(Node):
@@ -42,7 +45,13 @@ class ControlNode(Node):
         self.controller = Controller(body, perception, self.settings, self.seed, self.policy)
         inputs = (topics.DETECTIONS, topics.DEPTH, topics.SEMANTIC_MAP, *topics.FRAME)
         self._inputs = SameStamp(self, inputs, self._observe)
-        self._server = OneAtATime(self, ExecuteSubgoal, "execute_subgoal", self._execute)
+        self._server = OneAtATime(self._waiter, ExecuteSubgoal, "execute_subgoal", self._execute)
+        topics.BODY_CAPABILITIES.subscribe(self, self._note_body)
+        if body.body == ROBOT:
+            start_heartbeat(self, lambda: self._observed)
+
+    def _note_body(self, message: Any) -> None:
+        self.controller.robot.body = sensing.body_capabilities_of(message)
 
     def _observe(self, detections: Any, depth: Any, window: Any, *frame_messages: Any) -> None:
         frame = sensing.frame_of(*frame_messages)
@@ -68,17 +77,22 @@ class ControlNode(Node):
 
     async def _drive(self, handle: Any) -> SubgoalResult:
         controller = self.controller
+        patience = _LONGEST_LEG if controller.robot.body.legs else PATIENCE
         controller.start(acting.subgoal_of(handle.request))
-        await self._observation(1)
+        # At once, or it could undo a stop that came after the task.
         if handle.request.begins_task and self._begin_task.service_is_ready():
             await self._waiter.result(self._begin_task.call_async(Empty.Request()), "begin_task")
+        await self._observation(1)
         while not isinstance(command := controller.next(), SubgoalResult):
             if handle.is_cancel_requested:
                 return controller.interrupt(Code.CANCELED, "it was canceled")
             action = await self._waiter.send(self._act, acting.command_msg(command, self._observed), "act")
-            acted = acting.act_result_of((await self._waiter.result(action.get_result_async(), "act")).result)
+            acted = acting.act_result_of(
+                await self._waiter.outcome(self._act, action, handle, "act", patience)
+            )
             if not acted.attempted:
-                return controller.interrupt(Code.STOPPED, acted.message)
+                code = Code.CANCELED if handle.is_cancel_requested else Code.STOPPED
+                return controller.interrupt(code, acted.message)
             handle.publish_feedback(
                 ExecuteSubgoal.Feedback(phase=controller.robot.phase, steps=controller.steps)
             )

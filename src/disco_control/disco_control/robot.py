@@ -20,13 +20,14 @@ from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_control.tracking import Tracker
-from disco_core.commands import Command, Interact, Move, Tilt, Touch, Turn
+from disco_core.commands import Command, Interact, Leg, Move, Tilt, Touch, Turn
 from disco_core.geometry import Array, cell_of
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
 
 _NO_WAY = 100.0  # steps to what no known route leads to
 _OPENING_STEPS = 5
+_ASKEW = 0.2  # radians
 _SPARE_FAILURES = 6  # of ALFRED's ten
 
 T = TypeVar("T")
@@ -59,7 +60,7 @@ class Robot:
         self.pitches = tuple(filter(perception.knows, body.pitches))  # it only passes through the others
         self.rng = np.random.default_rng(seed)
         self.map = MapView(perception.queries)
-        self.terrain = Terrain(self.map)
+        self.terrain = Terrain(self.map, body.senses_depth)
         self.instances = Instances()
         self.coverage = Coverage()
         self.carried: Instance | None = None
@@ -70,6 +71,8 @@ class Robot:
         self.aim: Aim | None = None
         self.survey_pitch = self.nearest_pitch(ACROSS if settings.far_sight else DOWNWARD)
         self.is_first_attempt = False  # of the interaction under way, after a final approach
+        self.was_leg_barred = False
+        self.has_earlier_map = False  # one that shows things which control has not seen for itself
         self._tracker = Tracker(self.instances)
         self._routes: Routes | None = None
         self._touching: tuple[Touch, Instance] | None = None
@@ -86,11 +89,14 @@ class Robot:
         self.state = State(i, j, round(pose.yaw / (math.pi / 2)) % 4)
         if self._touching and self.worked:
             self._remember(*self._touching)  # first, since this frame already shows the change
-        self._touching = None
+        if observation.frame.body.outcome != Outcome.NO_ACTION:  # a robot also sends frames unasked
+            self._touching = None
         self.map.update(observation.window)
         self.terrain.visited(self.state)
         if self.can_see:
-            self.coverage.looked(self.state, self.pitch)
+            self.coverage.fit(observation.frame.intrinsics)
+            if not self.is_askew:
+                self.coverage.looked(self.state, self.pitch)
             if self.settings.far_sight:
                 self.terrain.survey.add(observation)
         self._tracker.observe(observation, before if self.worked else None)
@@ -98,6 +104,11 @@ class Robot:
     @property
     def position(self) -> Array:
         return np.array(self.latest.frame.base.translation[:2])
+
+    @property
+    def is_askew(self) -> bool:
+        """Whether it faces between two headings."""
+        return abs(self.latest.frame.base.pose.turn_to(self.state.pose.yaw)) > _ASKEW
 
     @property
     def pitch(self) -> float:
@@ -151,7 +162,7 @@ class Robot:
         pitches = self.body.pitches
         wanted = pitches.index(self.nearest_pitch(pitch))
         while (now := _nearest(pitches, self.pitch)) != wanted:
-            beside = now + (1 if wanted > now else -1)
+            beside = wanted if self.body.legs else now + (1 if wanted > now else -1)
             if (self.state, now, beside, self.held) in self._failed_tilts:
                 return False
             yield Tilt(float(pitches[beside] - pitches[now]))
@@ -160,15 +171,28 @@ class Robot:
         return True
 
     def make(self, motion: int) -> Behaviour[None]:
-        before = self.state
-        yield (
-            Move(self.body.move_step)
-            if motion == AHEAD
-            else Turn(self.body.turn_step * (1 if motion == LEFT else -1))
-        )
+        before, after = self.state, self.state.after(motion)
+        if motion != AHEAD and self.body.legs:
+            yield from self.face(after)
+        elif motion != AHEAD:
+            yield Turn(self.body.turn_step * (1 if motion == LEFT else -1))
+        else:
+            x, y, yaw = after.pose
+            yield Leg(((x, y, 0.0),), yaw) if self.body.legs else Move(self.body.move_step)
         if not self.worked:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
+
+    def face(self, state: State) -> Behaviour[None]:
+        """From its true yaw, so that errors do not add up. Only a body with legs can."""
+        yield Turn(self.latest.frame.base.pose.turn_to(state.pose.yaw))
+
+    def begin_task(self) -> Behaviour[None]:
+        self.failures = 0
+        if self.body.senses_depth:  # in a real home, things and the robot get moved between tasks
+            self.coverage, self.terrain = Coverage(), Terrain(self.map, True, self.terrain.survey)
+            self._failed_tilts.clear()
+            yield Turn(0.0)
 
     def avoid(self, state: State) -> None:
         self.terrain.avoid(state)

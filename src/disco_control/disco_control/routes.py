@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy import ndimage
 
-from disco_core.geometry import CELL, Array, cell_of
+from disco_core.geometry import CELL, Array, Pose, cell_of
 from disco_core.grid import Cell
 
 HEADINGS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
@@ -22,6 +22,10 @@ class State(NamedTuple):
     j: int
     heading: int
 
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.i * CELL, self.j * CELL).turned(self.heading * np.pi / 2)
+
     def after(self, motion: int) -> "State":
         if motion == AHEAD:
             di, dj = HEADINGS[self.heading].tolist()
@@ -32,7 +36,7 @@ class State(NamedTuple):
 @njit(cache=True)
 def _search(entry: Array, barred: Array, i: int, j: int, heading: int) -> tuple[Array, Array]:
     costs = np.full((*entry.shape, 4), np.inf)
-    first_motion = np.full((*entry.shape, 4), -1, np.int8)
+    last_motion = np.full((*entry.shape, 4), -1, np.int8)
     costs[i, j, heading] = 0.0
     queue = [(0.0, i, j, heading)]
     while queue:
@@ -48,9 +52,9 @@ def _search(entry: Array, barred: Array, i: int, j: int, heading: int) -> tuple[
                 turned = (heading + (1 if motion == LEFT else 3)) % 4
             if price < np.inf and not barred[i, j, heading, motion] and cost + price < costs[ni, nj, turned]:
                 costs[ni, nj, turned] = cost + price
-                first_motion[ni, nj, turned] = first_motion[i, j, heading] if cost else motion
+                last_motion[ni, nj, turned] = motion
                 heapq.heappush(queue, (cost + price, ni, nj, turned))
-    return costs, first_motion
+    return costs, last_motion
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Routes:
 
     first: Cell
     costs: Array  # in steps; infinite where there is no way
-    first_motion: Array
+    last_motion: Array
     is_free: Array  # [i, j]; known to be, not just not known otherwise
     seems_free: Array  # those, and what looks like open floor from afar
 
@@ -87,6 +91,21 @@ class Routes:
 
     def index(self, state: State) -> tuple[int, int, int]:
         return state.i - self.first[0], state.j - self.first[1], state.heading
+
+    def path_to(self, goal: State) -> list[tuple[int, State]]:
+        """Each motion, and the state that it leads to."""
+        path = []
+        while (motion := int(self.last_motion[self.index(goal)])) >= 0:
+            path.append((motion, goal))
+            if motion == AHEAD:
+                di, dj = HEADINGS[goal.heading].tolist()
+                goal = State(goal.i - di, goal.j - dj, goal.heading)
+            else:
+                goal = goal.after(LEFT + RIGHT - motion)
+        return path[::-1]
+
+    def is_known_free(self, state: State) -> bool:
+        return bool(self.is_free[self.index(state)[:2]])
 
     def cheapest(self, totals: Array) -> State | None:
         i, j, heading = map(int, np.unravel_index(totals.argmin(), totals.shape))

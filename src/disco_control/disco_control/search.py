@@ -117,7 +117,7 @@ class LikeliestFirst:
 
     def _choose(self) -> None:
         robot = self.robot
-        may_open = robot.settings.search_containers and robot.can_afford_guesses
+        may_open = robot.settings.search_containers and robot.body.has_arm and robot.can_afford_guesses
         likely = whereabouts(robot, self.wanted, may_open)
         left, rates = self._looks(likely)
         for container, odds in likely.containers.items():

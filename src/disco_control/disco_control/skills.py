@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from disco_control.approach import approach, attempt, is_at_hand
+from disco_control.approach import approach, attempt, is_at_hand, travel
 from disco_control.containers import close, leave_open, open_up
 from disco_control.coverage import ACROSS
 from disco_control.instance import Instance
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import State
+from disco_control.stances import nearby
 from disco_core.commands import Touch
 from disco_core.tasks import Verb
 from disco_core.vocabulary import Affordance
@@ -24,6 +25,9 @@ def _uncover(robot: Robot, target: Instance) -> Behaviour[bool]:
 
 
 def _go_to(robot: Robot, target: Instance) -> Behaviour[bool]:
+    """A fixed camera may lose sight of a thing on the way to it, so a sure one needs no last look."""
+    if len(robot.pitches) == 1 and target.certainty(robot.label_of(target)) >= _BORNE_OUT:
+        return (yield from travel(robot, lambda: nearby(robot, target.box))) and robot.will_do(target)
     return (yield from approach(robot, target.inside or target, None, []))
 
 

@@ -18,8 +18,9 @@ _FREE, _BLOCKED = 1, -1
 
 
 class Terrain:
-    def __init__(self, view: MapView) -> None:
-        self.view, self.survey = view, Survey(view.extent)
+    def __init__(self, view: MapView, is_sensed: bool, survey: Survey | None = None) -> None:
+        """A map that `is_sensed`, by a depth camera, has the last word on every cell but the robot's own."""
+        self.view, self.survey, self._is_sensed = view, survey or Survey(view.extent), is_sensed
         self._proven = Grid((), np.int8)  # free or blocked, whatever the map says
         self._failed: set[tuple[State, int]] = set()
         self._failed_laden: set[tuple[State, int]] = set()  # perhaps only the held thing was in the way
@@ -65,6 +66,9 @@ class Terrain:
         gap[1:-1] |= free[2:] & free[:-2]
         gap[:, 1:-1] |= free[:, 2:] & free[:, :-2]
         free |= unknown & gap
+        if self._is_sensed:
+            free, unknown = seen & (navigable > 0.5), ~seen & (proven != _BLOCKED)
+            free[start.i - first[0], start.j - first[1]] = True
         floor, obstacle, _ = self.survey.glimpses(first, shape)
         unknown &= ndimage.maximum_filter(free | floor, 2 * FRINGE + 1)
         is_open = floor & ~ndimage.binary_dilation(obstacle)

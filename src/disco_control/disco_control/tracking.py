@@ -80,7 +80,7 @@ class Tracker:
     def _recall(self, known: list[Instance], observation: Observation) -> None:
         """What has been acted on is still there, though an open door or a basin may now disguise it."""
         for instance in known if self.memory.is_fallible else ():
-            if (anchor := instance.anchor) and np.allclose(anchor.camera, observation.frame.camera):
+            if (anchor := instance.anchor) and anchor.is_at(observation.frame.camera):
                 if sighting := anchor.sightings.get(instance.is_open):
                     now = self.memory.in_view.get(instance)
                     # One slice is better than the mask of the whole.
@@ -101,7 +101,7 @@ class Tracker:
             return 0.0
         if not instance.is_located:
             anchor, camera = instance.anchor, observation.frame.camera
-            is_new_there = may_be and anchor and np.allclose(anchor.camera, camera)  # whatever it looks like
+            is_new_there = may_be and anchor and anchor.is_at(camera)  # whatever it looks like
             return 0.01 if is_namesake else 0.005 * bool(is_new_there)
         if is_namesake:
             return within + 2 * union

@@ -3,16 +3,13 @@
 import numpy as np
 
 from disco_control.coverage import DOWNWARD
+from disco_control.legs import drive_along
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import AHEAD, HEADINGS, State
 from disco_core.geometry import CELL
 
 _SLACK = 0.01  # radians
 _STRAIGHT = 3  # cells ahead that make looking up worth its step
-
-
-def _is_free(robot: Robot, state: State) -> bool:
-    return bool(robot.routes.is_free[robot.routes.index(state)[:2]])
 
 
 def _knows_the_way_ahead(robot: Robot) -> bool:
@@ -24,10 +21,12 @@ def _knows_the_way_ahead(robot: Robot) -> bool:
 
 def _pitch_for(robot: Robot, motion: int, steps_left: float, highest: float) -> float:
     after, is_raised = robot.state.after(motion), robot.pitch < DOWNWARD - _SLACK
-    if not _is_free(robot, after):
+    if not robot.routes.is_known_free(after):
         return DOWNWARD if is_raised else robot.pitches[-1]
     # Looking up pushes what is held forwards, and so needs room.
-    if is_raised and (not robot.can_see or (robot.held and not _is_free(robot, after.after(AHEAD)))):
+    if is_raised and (
+        not robot.can_see or (robot.held and not robot.routes.is_known_free(after.after(AHEAD)))
+    ):
         return DOWNWARD
     if motion == AHEAD and robot.pitch < robot.survey_pitch - _SLACK:
         return robot.survey_pitch
@@ -39,15 +38,18 @@ def _pitch_for(robot: Robot, motion: int, steps_left: float, highest: float) -> 
 def step_towards(robot: Robot, goal: State, highest: float = DOWNWARD) -> Behaviour[None]:
     """One motion along the shortest route, or what it takes to see whether that motion is safe.
 
-    On a straight and known stretch it looks up, as far as `highest`.
+    On a straight and known stretch it looks up, as far as `highest`. A body with legs takes
+    as much of the route as is known.
     """
-    index, before = robot.routes.index(goal), robot.pitch
-    motion = int(robot.routes.first_motion[index])
+    index, before, path = robot.routes.index(goal), robot.pitch, robot.routes.path_to(goal)
+    if robot.body.legs:
+        return (yield from drive_along(robot, path))
+    motion, after = path[0]
     if (wanted := _pitch_for(robot, motion, robot.routes.costs[index], highest)) != before:
         yield from robot.tilt_to(wanted)
         if robot.pitch != before:
             return
-    if _is_free(robot, after := robot.state.after(motion)):
+    if robot.routes.is_known_free(after):
         yield from robot.make(motion)
     else:
         robot.avoid(after)

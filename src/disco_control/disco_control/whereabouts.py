@@ -18,6 +18,7 @@ _LEAST_CELLS = 6  # over which the odds of a kind of furniture are spread
 _SHUT_AWAY = 0.5  # a thing that is shut away often has a twin in the open, which is found sooner
 _HARDLY_EVER = 0.02
 _SAME_PLACE = 0.5  # the odds that a second thing is where the first was found
+_STILL_THERE = 10.0  # the odds of a thing being where a loaded map shows it, against all other places
 _DEEP = ("BathtubBasin", "GarbageCan", "SinkBasin")
 _LARGE = 0.25  # metres; such a thing shows over their rims
 _BESIDE = 0.8  # metres
@@ -63,6 +64,13 @@ def _unexplained(robot: Robot, places: Mapping[str, float]) -> Array:
     return (anywhere + places[ELSEWHERE] * standing + places[FLOOR] * (floor + 2.0 * near)) / _ROOM_CELLS
 
 
+def _on_the_map(robot: Robot, label: str) -> Array:
+    first, shape = robot.routes.first, robot.routes.is_free.shape
+    if label not in robot.map.index:
+        return np.zeros(shape)
+    return np.maximum(2 * robot.map.layer(label, first, shape) - 1, 0)
+
+
 def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Whereabouts:
     """Of a thing that is of one of the classes, with those weights."""
     habits = _habits(robot, wanted)
@@ -86,6 +94,9 @@ def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Wh
         if label in wanted and robot.settings.search_priors:
             is_near = np.linalg.norm(robot.routes.places - place[:2], axis=-1) < _BESIDE
             cells += _SAME_PLACE * (is_near & ~robot.routes.is_free) * (CELL / _BESIDE) ** 2 / 2
+    if robot.has_earlier_map:
+        shown = sum(weight * _on_the_map(robot, label) for label, weight in wanted.items())
+        cells += _STILL_THERE * shown / max(np.sum(shown), 1.0)
     total = cells.sum() + deep.sum() + sum(containers.values()) + 1e-9
     bands = np.array([(1 - habits.high) * cells, habits.high * cells, deep]) / total
     return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, habits.extent)

@@ -34,6 +34,7 @@ class Tilt:
 @dataclass(frozen=True)
 class Leg:
     waypoints: tuple[Vector, ...]  # in the map
+    facing: float  # the yaw to end at
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class ActCode(IntEnum):
     NONE = 0
     FAILED = 1  # tried, and nothing changed
     UNSUPPORTED = 2  # not tried
-    STOPPED = 3  # the body takes no more actions
+    STOPPED = 3  # the body takes no more actions in this task
 
 
 @dataclass(frozen=True)

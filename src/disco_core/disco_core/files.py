@@ -5,6 +5,8 @@ from pathlib import Path
 
 from disco_core.errors import BadInput
 
+MAPS_FOLDER = "~/.local/share/disco/maps"
+
 
 def read_text(path: Path, what: str, max_bytes: int) -> str:
     try:

@@ -1,6 +1,7 @@
 """Poses and cameras, in metres and radians with z up (REP 103)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -32,6 +33,21 @@ class Pose(NamedTuple):
 
     def turned(self, angle: float) -> "Pose":
         return Pose(self.x, self.y, math.remainder(self.yaw + angle, math.tau))
+
+    def turn_to(self, yaw: float) -> float:
+        """The shorter way."""
+        return math.remainder(yaw - self.yaw, math.tau)
+
+    def bearing_of(self, place: "Array | Sequence[float]") -> float:
+        return math.atan2(place[1] - self.y, place[0] - self.x)
+
+    @property
+    def matrix(self) -> Array:
+        return Transform.of_pose(self).matrix
+
+    @staticmethod
+    def of(matrix: Array) -> "Pose":
+        return Pose(float(matrix[0, 3]), float(matrix[1, 3]), math.atan2(matrix[1, 0], matrix[0, 0]))
 
 
 @dataclass(frozen=True)
@@ -67,7 +83,7 @@ class Transform:
 
     @property
     def pose(self) -> Pose:
-        return Pose(*self.translation[:2], math.atan2(self.matrix[1, 0], self.matrix[0, 0]))
+        return Pose.of(self.matrix)
 
 
 class Intrinsics(NamedTuple):
@@ -85,6 +101,12 @@ class Intrinsics(NamedTuple):
         x, y = (columns - self.cx) / self.fx * depth, (rows - self.cy) / self.fy * depth
         return np.stack([x, y, depth], axis=-1) @ camera[:3, :3].T + camera[:3, 3]
 
+    def resized(self, width: int, height: int) -> "Intrinsics":
+        """For the same view at another resolution."""
+        across, down = width / self.width, height / self.height
+        cx, cy = (self.cx + 0.5) * across - 0.5, (self.cy + 0.5) * down - 0.5
+        return Intrinsics(width, height, self.fx * across, self.fy * down, cx, cy)
+
     def project(self, points: Array, camera: Array) -> tuple[Array, Array, Array]:
         """Rows, columns and depths of points; those outside the image get depth NaN and pixel (0, 0)."""
         x, y, depth = ((points - camera[:3, 3]) @ camera[:3, :3]).T
@@ -100,6 +122,21 @@ class DepthView(NamedTuple):
     depth: Array  # [height, width] float32, metres along the optical axis; 0 where unknown
     intrinsics: Intrinsics
     camera: Array  # the optical frame in the map, whose floor is at z = 0
+
+    def thinned(self, width: int) -> "DepthView":
+        """Every nth row and column, so that it is at least that wide."""
+        stride = max(max(self.depth.shape) // width, 1)
+        depth = np.ascontiguousarray(self.depth[::stride, ::stride])
+        k = Intrinsics(depth.shape[1], depth.shape[0], *(it / stride for it in self.intrinsics[2:]))
+        return DepthView(depth, k, self.camera)
+
+    def points(self) -> Array:
+        """[n, 3] in the map, for the known pixels, row by row."""
+        rows, columns = np.nonzero(self.depth)
+        return self.intrinsics.unproject(rows, columns, self.depth[rows, columns], self.camera)
+
+
+OBSTACLE_SAMPLES = 160  # across a depth image
 
 
 def floor_tolerance(distance: Any) -> Any:

@@ -9,13 +9,14 @@ from disco_core.geometry import CELL, Array
 FIRST_SIDE = 80  # cells: the paper's 20 m
 MAX_SIDE = 200.0  # metres
 Cell = tuple[int, int]
+UNKNOWN, FREE, OCCUPIED = -1, 0, 100  # as in Nav2
 
 
 class Grid:
     def __init__(
         self, channels: tuple[int, ...], dtype: DTypeLike, fill: float = 0, cell: float = CELL
     ) -> None:
-        self.fill, self._cell = fill, cell
+        self.fill, self.cell = fill, cell
         self.first = np.full(2, -FIRST_SIDE // 2)
         self.values = self._empty((FIRST_SIDE, FIRST_SIDE, *channels), dtype)
 
@@ -32,7 +33,7 @@ class Grid:
 
     def _grow(self, low: Array, high: Array) -> None:
         old, old_first, old_end = self.values, self.first, self.first + self.values.shape[:2]
-        if (np.maximum(high, old_end) - np.minimum(low, old_first)).max() * self._cell > MAX_SIDE:
+        if (np.maximum(high, old_end) - np.minimum(low, old_first)).max() * self.cell > MAX_SIDE:
             raise BadInput(f"the map would pass its limit of {MAX_SIDE:.0f} m a side; check the odometry")
         spare = np.array(old.shape[:2]) // 2  # so that a long walk copies the map only a few times
         self.first = np.where(low < old_first, low - spare, old_first)
@@ -44,8 +45,8 @@ class Grid:
 class Extent:
     """The smallest rectangle around the cells given to it."""
 
-    def __init__(self) -> None:
-        self.first, self.end = np.zeros(2, int), np.ones(2, int)
+    def __init__(self, first: Cell | Array = (0, 0)) -> None:
+        self.first, self.end = np.array(first), np.add(first, 1)
 
     def include(self, first: Cell | Array, shape: tuple[int, ...]) -> None:
         if min(shape[:2]):

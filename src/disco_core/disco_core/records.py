@@ -3,10 +3,19 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from disco_core.geometry import Array, Intrinsics, Transform
+
+ROBOT = "robot"  # the name of any body that is not a simulator's
+MAP_FRAME = "map"
+
+
+def nanoseconds(time: Any) -> int:
+    """Of a Time message."""
+    return time.sec * 10**9 + time.nanosec
 
 
 class Outcome(IntEnum):
@@ -21,9 +30,15 @@ class BodyCapabilities:
     move_step: float  # metres
     turn_step: float  # radians
     pitches: tuple[float, ...]  # radians, ascending; positive looks down
-    legs: bool  # whether it drives a whole leg by itself
-    reach: float  # metres, horizontally; 0 without an arm
+    legs: bool  # it drives whole legs, and turns or tilts by any amount
+    reach: float  # metres, horizontally
     radius: float  # metres
+    has_arm: bool = True
+    senses_depth: bool = False
+    height: float = 0.0  # metres, if it senses depth
+    start_clearance: float = 0.0  # metres of floor around its start that the user vouches for
+    map_frame: str = MAP_FRAME
+    is_localised: bool = True  # the map frame stays the same from one run to the next
 
 
 @dataclass(frozen=True)
@@ -108,6 +123,7 @@ class MapWindow:
     queries: tuple[str, ...]
     probabilities: Array  # [i, j, query] float32
     seen: Array  # [i, j] bool
+    generation: int = 0  # goes up when a map is loaded or reset
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,11 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+# Ten gradient steps make the map forget a chair that a real detector misses once. The other two would have
+# a real arm open and pick up things on a guess.
+ROBOT_SWITCHES = "gradient_steps=2,search_containers=off,check_in_hand=off"
+
+
 def make_settings(preset: str = "best", switches: str = "") -> Settings:
     """`switches` are NAME=VALUE, with commas between."""
     values = dict(PRESETS[known_name(preset, PRESETS, "preset")])

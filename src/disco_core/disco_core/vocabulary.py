@@ -1,6 +1,7 @@
 """The classes and affordances that the agent speaks of."""
 
 import re
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 # In the order of the published DISCO checkpoints.
@@ -54,6 +55,10 @@ _AFFORDED_BY = {
 def usual_affordances(label: str) -> frozenset[str]:
     """Those that tasks use, of a thing of that class when it is shut."""
     return frozenset(affordance.value for affordance, labels in _AFFORDED_BY.items() if label in labels)
+
+
+def affordance_bits(names: Iterable[str], known: Sequence[str] = AFFORDANCES) -> int:
+    return sum(1 << known.index(name) for name in names)
 
 
 def in_words(label: str) -> str:

@@ -8,3 +8,4 @@ uint32 size_j
 string[] queries         # classes, then affordances
 float32[] probabilities  # [size_i][size_j][query]
 uint8[] seen             # [size_i][size_j]; 1 once a cell has been visible
+uint32 generation        # goes up when a map is loaded or reset; all that came before is then void

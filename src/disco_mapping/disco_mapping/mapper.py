@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from disco_core.geometry import CELL, Array
-from disco_core.grid import Cell, Extent, Grid
+from disco_core.geometry import CELL, Array, DepthView, Pose
+from disco_core.grid import FREE, OCCUPIED, UNKNOWN, Cell, Extent, Grid
 from disco_core.records import MapWindow, PerceptionCapabilities, SemanticPoints
 from disco_core.settings import Settings
 from disco_core.vocabulary import Affordance, in_words
@@ -26,7 +26,7 @@ class Place(NamedTuple):
 def _peaks(window: MapWindow, query: str) -> list[Place]:
     """The likeliest cell of each patch where a class or an affordance is more likely than not."""
     layer = window.probabilities[..., window.queries.index(query)]
-    patches, count = ndimage.label((layer > 0.5) & window.seen, np.ones((3, 3)))
+    patches, count = ndimage.label(layer > 0.5, np.ones((3, 3)))
     peaks = ndimage.maximum_position(layer, patches, range(1, count + 1)) if count else []
     return [
         Place(query, (i + window.first[0]) * CELL, (j + window.first[1]) * CELL, float(layer[i, j]))
@@ -55,10 +55,36 @@ class Mapper:
         self.cells = Grid((self.representation.channels,), np.float32)
         self.seen = Grid((), bool)
         self.extent = Extent()
-        self.stamp = 0
+        self.stamp = self.generation = 0
+        self._footing = Grid((), np.int8, UNKNOWN)  # kept up, so that showing it costs little
+        self._unsent: Extent | None = None  # the cells that have changed since the last window
+
+    @property
+    def grids(self) -> dict[str, tuple[Grid, Extent]]:
+        """With the queries, they are the whole map."""
+        grids = {"cells": (self.cells, self.extent), "seen": (self.seen, self.extent)}
+        if fine := self.obstacles:
+            grids |= {"evidence": (fine.evidence, fine.extent), "floor": (fine.seen, fine.extent)}
+        return grids
+
+    def sense(self, view: DepthView, base: Pose | None = None, clearance: float = 0.0) -> None:
+        """A depth image. The floor under the base is known, and so is its `clearance`."""
+        assert self.obstacles
+        self.refresh(self.obstacles.update(view))
+        if base:
+            self.refresh(self.obstacles.vouch_for(base.x, base.y, max(clearance, self.body_radius)))
+
+    def refresh(self, cells: Extent) -> None:
+        """They have changed, and the next window will hold them."""
+        first, shape = cells.padded(0)
+        if self.obstacles:
+            self._footing.window(first, shape)[:] = self.obstacles.footing(first, shape)
+        self._unsent = self._unsent or Extent(first)
+        for extent in (self.extent, self._unsent):
+            extent.include(first, shape)
 
     def update(self, cloud: SemanticPoints) -> MapWindow:
-        """Touches only the visible cells, and returns the window around them."""
+        """Touches only the visible cells, and returns the window around all that has changed."""
         labels = soft_labels(cloud.points, len(self.perception.labels), len(self.perception.affordances))
         if not self.settings.navigation_affordance:
             labels.values[:, self.navigate] = clear_of_obstacles(cloud.points, labels, self.body_radius)
@@ -68,7 +94,21 @@ class Mapper:
         self.seen.window(labels.first, shape)[labels.visible] = True
         self.extent.include(labels.first, shape)
         self.stamp = cloud.stamp
-        return self._window(labels.first, shape)
+        if not (unsent := self._unsent):
+            return self._window(labels.first, shape)
+        unsent.include(labels.first, shape)
+        self._unsent = None
+        return self._window(*unsent.padded(0))
+
+    def occupancy(self) -> tuple[Cell, Array]:
+        """The navigable query of the whole map in Nav2's values, and its first cell."""
+        first, shape = self.extent.padded(0)
+        if self.obstacles:
+            return first, self._footing.window(first, shape)
+        whole = self.whole()
+        return first, np.where(
+            whole.seen, OCCUPIED * (whole.probabilities[..., self.navigate] <= 0.5), UNKNOWN
+        )
 
     def whole(self) -> MapWindow:
         return self._window(*self.extent.padded(0))
@@ -90,6 +130,8 @@ class Mapper:
         seen = self.seen.window(first, shape).copy()
         probabilities: Array = np.full((*seen.shape, len(self.perception.queries)), 0.5, np.float32)
         probabilities[seen] = self.representation.probabilities(self.cells.window(first, shape)[seen])
-        if self.obstacles and seen.size:
-            probabilities[..., self.navigate] = self.obstacles.navigable(first, seen.shape)
-        return MapWindow(self.stamp, first, self.perception.queries, probabilities, seen)
+        if self.obstacles:
+            footing = self._footing.window(first, shape)
+            seen = footing != UNKNOWN
+            probabilities[..., self.navigate] = np.where(seen, footing == FREE, 0.5)
+        return MapWindow(self.stamp, first, self.perception.queries, probabilities, seen, self.generation)

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,11 +14,11 @@ from safetensors.numpy import save
 from disco_core.errors import BadInput
 from disco_core.files import write_atomically
 from disco_core.geometry import Array
-from disco_core.grid import Extent, Grid
+from disco_core.grid import FREE, OCCUPIED
 from disco_core.records import PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_mapping.mapper import Mapper
-from disco_mapping.obstacles import FINE, FREE, OCCUPIED, Obstacles
+from disco_mapping.obstacles import FINE, Obstacles
 
 FORMAT = 1
 
@@ -29,35 +30,25 @@ class Card(BaseModel):
     labels: tuple[str, ...]
     affordances: tuple[str, ...]
     radius: float = Field(gt=0, le=2)
-    height: float = Field(gt=0, le=3)
+    height: float = Field(ge=0, le=3)  # 0 for a map with no obstacles from a sensor
+    map_model: Literal["differentiable", "cell"]
     gradient_steps: int
 
 
-def _grids(mapper: Mapper) -> dict[str, tuple[Grid, Extent]]:
-    assert mapper.obstacles
-    fine = mapper.obstacles
-    return {
-        "cells": (mapper.cells, mapper.extent),
-        "seen": (mapper.seen, mapper.extent),
-        "evidence": (fine.evidence, fine.extent),
-        "floor": (fine.floor, fine.extent),
-    }
-
-
 def save_map(path: Path, mapper: Mapper, frame: str) -> None:
-    assert mapper.obstacles
-    perception, body = mapper.perception, mapper.obstacles
+    perception = mapper.perception
     card = Card(
         frame=frame,
         source=perception.source,
         labels=perception.labels,
         affordances=perception.affordances,
-        radius=body.radius,
-        height=body.height,
+        radius=mapper.body_radius,
+        height=mapper.obstacles.height if mapper.obstacles else 0,
+        map_model=mapper.settings.map_model,
         gradient_steps=mapper.settings.gradient_steps,
     )
     tensors: dict[str, Array] = {"queries": mapper.representation.queries}
-    for name, (grid, extent) in _grids(mapper).items():
+    for name, (grid, extent) in mapper.grids.items():
         first, shape = extent.padded(0)
         tensors |= {name: np.ascontiguousarray(grid.window(first, shape)), f"{name}.first": np.array(first)}
     write_atomically(path, save(tensors, metadata={"map": card.model_dump_json()}))
@@ -72,13 +63,15 @@ def load_map(path: Path) -> tuple[Mapper, str]:
                 raise BadInput(f"the map {path} has format {fields['format']}; upgrade DISCO to read it")
             card = Card(**fields)
             perception = PerceptionCapabilities(card.source, card.labels, card.affordances)
-            settings = Settings(gradient_steps=card.gradient_steps)
-            mapper = Mapper(perception, card.radius, settings, Obstacles(card.radius, card.height))
+            settings = Settings(map_model=card.map_model, gradient_steps=card.gradient_steps)
+            obstacles = Obstacles(card.radius, card.height) if card.height else None
+            mapper = Mapper(perception, card.radius, settings, obstacles)
             mapper.representation.queries[:] = file.get_tensor("queries")
-            for name, (grid, extent) in _grids(mapper).items():
+            for name, (grid, extent) in mapper.grids.items():
                 first, values = file.get_tensor(f"{name}.first"), file.get_tensor(name)
                 grid.window(first, values.shape)[:] = values
                 extent.include(first, values.shape)
+            mapper.refresh(mapper.extent)
     except FileNotFoundError as error:
         raise BadInput(f"there is no map at {path}; make one with `disco map`") from error
     except (OSError, SafetensorError, KeyError, TypeError, ValueError, ValidationError) as error:

@@ -97,9 +97,8 @@ class Detector:
             if label := self._labels[it["label"]]:
                 item = Detection(label, float(it["score"] or MIN_SCORE), usual_affordances(label))
                 canvas.add(item, *self._mask(it, frame, depth, standing))
-        bits = [0, *(sum(1 << AFFORDANCES.index(name) for name in item.affordances) for item in canvas.items)]
-        affordances = np.array(bits, np.uint16).take(canvas.masks)
-        return Percept(np.where(depth > 0, depth, np.float32("nan")), canvas.detections, affordances)
+        known = np.where(depth > 0, depth, np.float32("nan"))
+        return Percept(known, canvas.detections, canvas.affordances(AFFORDANCES))
 
     @staticmethod
     def _mask(found: dict[str, Any], frame: Frame, depth: Array, standing: Array) -> tuple[Array, int, int]:

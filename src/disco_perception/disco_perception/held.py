@@ -38,7 +38,7 @@ def _in_hand(percept: Percept, frame: Frame) -> Array:
 
 
 def without_held(percept: Percept, frame: Frame) -> Percept:
-    if not frame.body.held:
+    if not frame.body.held or frame.depth is not None:  # a robot's bridge blanks its own body and load
         return percept
     items, masks, kept = percept.detections.items, percept.detections.masks, ~_in_hand(percept, frame)
     # A network may miss the held thing, or part of it, and blurs its edge into what lies behind.

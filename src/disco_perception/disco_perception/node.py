@@ -1,27 +1,33 @@
 """The perception node: each frame to detections, depth and semantic points."""
 
+from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
 
 from disco_core.records import Percept
 from disco_core.ros import sensing, topics
+from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, spin
 from disco_core.ros.waiting import SameStamp
-from disco_perception.models import LEARNED, ORACLE, SOURCES, load_model
+from disco_perception.detector import Detector
+from disco_perception.models import LEARNED, ORACLE, SOURCES, Model, load_model
 from disco_perception.perceiver import Perceiver
+from disco_perception.sensed import WithSensorDepth
 
 
 class PerceptionNode(Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("perception", **options)
-        model = load_model(
-            parameter(self, "perception", LEARNED, " or ".join(SOURCES)),
-            parameter(
-                self, "weights", "", "a file from `disco train perception`, or a folder of the paper's"
-            ),
-            parameter(self, "sim", "embedded", "the body, which the weights must have been trained for"),
-        )
+        source = parameter(self, "perception", LEARNED, " or ".join(SOURCES))
+        weights = parameter(self, "weights", "", "from `disco train perception`, or a folder of the paper's")
+        body = parameter(self, "sim", "embedded", "the body, which the weights must have been trained for")
+        detector = parameter(self, "detector", "", "on a robot, a transformers model in place of the weights")
+        self._has_sensor = parameter(self, "sensor_depth", False, "whether the bridge sends depth")
+        model: Model = Detector(detector) if detector else load_model(source, weights, body)
+        if self._has_sensor:
+            model = model if detector else WithSensorDepth(model)
+            start_heartbeat(self)
         self.perceiver = Perceiver(model)
         has_oracle = model.capabilities.source == ORACLE
         if has_oracle:
@@ -32,16 +38,19 @@ class PerceptionNode(Node):
         topics.PERCEPTION_CAPABILITIES.publisher(self).publish(
             sensing.perception_capabilities_msg(model.capabilities)
         )
-        SameStamp(self, topics.FRAME + topics.ORACLE * has_oracle, self._perceive)
+        extras = (topics.SENSOR_DEPTH,) if self._has_sensor else topics.ORACLE * has_oracle
+        SameStamp(self, topics.FRAME + extras, self._perceive)
 
-    def _perceive(self, *messages: Any) -> None:
-        frame, truth = sensing.frame_of(*messages[: len(topics.FRAME)]), None
-        if oracle := messages[len(topics.FRAME) :]:
+    def _perceive(self, color: Any, info: Any, tf: Any, state: Any, *extras: Any) -> None:
+        frame, truth = sensing.frame_of(color, info, tf, state), None
+        if self._has_sensor:
+            frame = replace(frame, depth=sensing.image_of(extras[0]))
+        elif extras:
             truth = Percept(
-                sensing.image_of(oracle[0]), sensing.detections_of(oracle[1]), sensing.image_of(oracle[2])
+                sensing.image_of(extras[0]), sensing.detections_of(extras[1]), sensing.image_of(extras[2])
             )
         percept, points = self.perceiver.perceive(frame, truth)
-        self._points.publish(sensing.points_msg(points))
+        self._points.publish(sensing.points_msg(points, tf.transforms[0].header.frame_id))
         self._detections.publish(sensing.detections_msg(percept.detections, frame.stamp))
         self._depth.publish(sensing.image_msg(percept.depth, "32FC1", frame.stamp))
 

@@ -1,1 +1,1 @@
-"""What real RGB-D cameras send, live or recorded. Messages may be rclpy's or rosbags'."""
+"""A real base and RGB-D camera as the agent's body, live or recorded. Messages are rclpy's or rosbags'."""

@@ -1,6 +1,5 @@
 """A rosbag2 recording as a stream of shots."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -13,8 +12,9 @@ from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
 from disco_core.errors import BadInput
+from disco_robot_bridge.config import SLACK, TRANSPORT
 from disco_robot_bridge.images import encoding_of, is_depth
-from disco_robot_bridge.stream import SLACK, RgbdStream, Shot
+from disco_robot_bridge.stream import RgbdStream, Shot
 from disco_robot_bridge.transforms import SECOND, Transforms, frame_of
 
 _IMAGES, _INFO, _TF = (
@@ -22,7 +22,6 @@ _IMAGES, _INFO, _TF = (
     "sensor_msgs/msg/CameraInfo",
     "tf2_msgs/msg/TFMessage",
 )
-_TRANSPORT = re.compile("/compressed(Depth)?$")
 _TF_SURVEY = 30 * SECOND  # from the start, in which the tree's frames must have appeared
 
 
@@ -41,7 +40,7 @@ def _one_of(
     topics: Sequence[str], preferences: Sequence[Callable[[str], Any]], what: str, option: str
 ) -> str:
     """A topic's compressed copy is no rival."""
-    topics = [it for it in topics if not (_TRANSPORT.search(it) and _TRANSPORT.sub("", it) in topics)]
+    topics = [it for it in topics if not (TRANSPORT.search(it) and TRANSPORT.sub("", it) in topics)]
     for is_preferred in preferences:
         topics = list(filter(is_preferred, topics)) or topics
     if not topics:

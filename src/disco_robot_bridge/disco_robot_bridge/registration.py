@@ -1,5 +1,6 @@
 """Any colour and depth cameras to one undistorted pinhole camera of a workable size."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -34,11 +35,9 @@ class Lens:
     def sized(self, width: int, height: int) -> "Lens":
         """For the same view at another resolution."""
         k = self.intrinsics
-        across, down = width / k.width, height / k.height
-        if abs(across / down - 1) > 0.02:
+        if abs(width / k.width * k.height / height - 1) > 0.02:
             raise BadFrame(f"a {width} x {height} image has a CameraInfo for {k.width} x {k.height}")
-        cx, cy = (k.cx + 0.5) * across - 0.5, (k.cy + 0.5) * down - 0.5
-        return Lens(Intrinsics(width, height, k.fx * across, k.fy * down, cx, cy), self.distortion)
+        return Lens(k.resized(width, height), self.distortion)
 
     @property
     def matrix(self) -> Array:
@@ -65,6 +64,15 @@ def pinhole(image: Array, lens: Lens) -> tuple[Array, Intrinsics]:
     if lens.distortion:
         image = cv2.remap(image, *_undistortion(lens), cv2.INTER_NEAREST if is_depth else cv2.INTER_LINEAR)
     return image, lens.intrinsics
+
+
+def upright(image: Array, k: Intrinsics, camera: Array) -> tuple[Array, Intrinsics, Array]:
+    """Turned by right angles, as if a camera that lies on its side stood up. Detectors expect that."""
+    right, down = -camera[2, :2]  # how far each axis of the image points at the floor
+    for _ in range(round(math.atan2(-right, down) / (math.pi / 2)) % 4 * (math.hypot(right, down) > 0.1)):
+        image, k = np.rot90(image), Intrinsics(k.height, k.width, k.fy, k.fx, k.cy, k.width - 1 - k.cx)
+        camera = camera[:, [1, 0, 2, 3]] * (1, -1, 1, 1)
+    return np.ascontiguousarray(image), k, camera
 
 
 @njit(cache=True, fastmath=True)

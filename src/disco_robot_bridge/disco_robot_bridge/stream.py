@@ -1,5 +1,6 @@
 """Pairs depth and colour images with each other, and with where the cameras were. It never blocks."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +12,13 @@ from scipy.spatial.transform import Rotation
 
 from disco_core.geometry import Array, DepthView, Pose, Transform
 from disco_core.records import BodyState, Frame, Outcome
+from disco_robot_bridge.config import SLACK
 from disco_robot_bridge.images import BadFrame, color_of, depth_of
-from disco_robot_bridge.registration import Lens, pinhole, registered
+from disco_robot_bridge.registration import Lens, pinhole, registered, upright
 from disco_robot_bridge.transforms import JUMP, SECOND, NoTransform, Transforms, frame_of, stamp_of
 
-SLACK = 0.15  # seconds between a depth image and its colour image
 _WAITING = 30  # images of each kind, for their partners and their transforms
+_WAITING_LIVE = 10
 _HOLD = SECOND // 20  # for which a pose stands, when no later one has come
 _FLOOR_FRAME = "base_footprint"
 
@@ -37,15 +39,45 @@ class Shot:
         depth, intrinsics = pinhole(depth_of(self.depth_message, scale), Lens.of(self.depth_info))
         return DepthView(cv2.medianBlur(depth, 3), intrinsics, self.depth_camera)  # without lone outliers
 
-    def frame(self, view: DepthView) -> Frame:
-        color, intrinsics = pinhole(color_of(self.color_message), Lens.of(self.color_info))
-        depth = registered(
-            view.depth, view.intrinsics, np.linalg.inv(self.color_camera) @ view.camera, intrinsics
+    def frame(self, view: DepthView, base: Pose | None = None) -> Frame:
+        """With no `base`, one is imagined under the camera."""
+        color, k, camera = upright(
+            *pinhole(color_of(self.color_message), Lens.of(self.color_info)), self.color_camera
         )
-        x, y, z = self.color_camera[:3, 3].tolist()
-        mount = Transform((0.0, 0.0, z), tuple(Rotation.from_matrix(self.color_camera[:3, :3]).as_quat()))
-        body = BodyState(Outcome.NO_ACTION, "", float(-np.arcsin(self.color_camera[2, 2])))
-        return Frame(self.stamp, color, intrinsics, Transform.of_pose(Pose(x, y)), mount, body, depth)
+        depth = registered(view.depth, view.intrinsics, np.linalg.inv(camera) @ view.camera, k)
+        base = base or Pose(*camera[:2, 3].tolist())
+        on_base = np.linalg.inv(base.matrix) @ camera
+        mount = Transform(tuple(on_base[:3, 3]), tuple(Rotation.from_matrix(on_base[:3, :3]).as_quat()))
+        body = BodyState(Outcome.NO_ACTION, "", self.pitch)
+        return Frame(self.stamp, color, k, Transform.of_pose(base), mount, body, depth)
+
+    @property
+    def pitch(self) -> float:
+        return float(-np.arcsin(np.clip(self.color_camera[2, 2], -1, 1)))
+
+
+@dataclass
+class Pace:
+    """Lets a shot through when the camera has moved or turned enough, or enough time has passed."""
+
+    metres: float = 0.4
+    radians: float = 0.3
+    seconds: float = math.inf
+    count: int = 0
+    _last: Shot | None = None
+
+    def is_due(self, shot: Shot) -> bool:
+        if not self._last:
+            return True
+        before, now = self._last.depth_camera, shot.depth_camera
+        return bool(
+            np.linalg.norm(now[:3, 3] - before[:3, 3]) >= self.metres
+            or now[:3, 2] @ before[:3, 2] <= np.cos(self.radians)
+            or abs(shot.stamp - self._last.stamp) >= self.seconds * SECOND
+        )
+
+    def done(self, shot: Shot) -> None:
+        self._last, self.count = shot, self.count + 1
 
 
 class RgbdStream:
@@ -76,7 +108,7 @@ class RgbdStream:
             waited = stamp_of(self._depths[-1]) - stamp_of(self._depths[0])
             is_last_chance = is_over or len(self._depths) > _WAITING or waited > 2 * SECOND
             try:
-                shot = self._shot(self._depths[0], is_last_chance)
+                shot = self._shot(self._depths[0], is_last_chance, _HOLD * is_last_chance)
             except (BadFrame, NoTransform) as error:
                 if not is_last_chance:
                     return
@@ -86,8 +118,24 @@ class RgbdStream:
                 self._depths.popleft()
                 yield shot
 
-    def _shot(self, depth: Any, is_last_chance: bool) -> Shot:
-        stamp, hold = stamp_of(depth), _HOLD * is_last_chance
+    def newest(self) -> Shot | None:
+        """For a live camera: the latest that is complete. It drops older ones, and raises if all wait."""
+        while len(self._depths) > _WAITING_LIVE:
+            self._depths.popleft()
+        for index in reversed(range(len(self._depths))):
+            try:
+                shot = self._shot(self._depths[index], is_last_chance=True, hold=1)
+            except (BadFrame, NoTransform):
+                if not index:
+                    raise
+            else:
+                for _ in range(index + 1):
+                    self._depths.popleft()
+                return shot
+        return None
+
+    def _shot(self, depth: Any, is_last_chance: bool, hold: int) -> Shot:
+        stamp = stamp_of(depth)
         color = min(self._colors, key=lambda it: abs(stamp_of(it) - stamp), default=None)
         is_nearest = color and (is_last_chance or stamp_of(self._colors[-1]) >= stamp)
         if not is_nearest or abs(stamp_of(color) - stamp) > self.slack * SECOND:

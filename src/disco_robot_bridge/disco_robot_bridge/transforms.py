@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from disco_core.geometry import Array, Transform
+from disco_core.records import nanoseconds
 
 SECOND = 10**9
 JUMP = SECOND  # a stamp this far before the last means that the clock has gone back
@@ -20,7 +21,7 @@ class NoTransform(Exception):
 
 
 def stamp_of(message: Any) -> int:
-    return message.header.stamp.sec * SECOND + message.header.stamp.nanosec
+    return nanoseconds(message.header.stamp)
 
 
 def frame_of(message: Any) -> str:
@@ -28,7 +29,7 @@ def frame_of(message: Any) -> str:
 
 
 @dataclass
-class _Link:
+class Link:
     parent: str
     is_static: bool
     stamps: list[int] = field(default_factory=list)
@@ -57,23 +58,31 @@ class _Link:
         return first + (last - first) * (stamp - start) / (stop - start)
 
 
-def _matrix(pose: Array) -> Array:
+def numbers_of(t: Any, q: Any) -> Array | None:
+    """A translation and a rotation, unless they are unusable."""
+    pose = np.array([t.x, t.y, t.z, q.x, q.y, q.z, q.w])
+    return pose if np.isfinite(pose).all() and pose[3:].any() else None
+
+
+def matrix_of(pose: Array) -> Array:
     return Transform(tuple(pose[:3]), tuple(pose[3:] / np.linalg.norm(pose[3:]))).matrix
 
 
 class Transforms:
     def __init__(self) -> None:
-        self._links: dict[str, _Link] = {}  # by child
+        self._links: dict[str, Link] = {}  # by child
 
     def add(self, transforms: Iterable[Any], is_static: bool) -> None:
         for it in transforms:
-            t, q, child = it.transform.translation, it.transform.rotation, it.child_frame_id.lstrip("/")
-            pose = np.array([t.x, t.y, t.z, q.x, q.y, q.z, q.w])
-            if not (np.isfinite(pose).all() and pose[3:].any()):
+            pose, child = (
+                numbers_of(it.transform.translation, it.transform.rotation),
+                it.child_frame_id.lstrip("/"),
+            )
+            if pose is None:
                 continue
             link = self._links.get(child)
             if not link or (link.parent, link.is_static) != (frame_of(it), is_static):
-                link = self._links[child] = _Link(frame_of(it), is_static)
+                link = self._links[child] = Link(frame_of(it), is_static)
             link.add(stamp_of(it), pose)
 
     def forget_motion(self) -> None:
@@ -99,9 +108,9 @@ class Transforms:
             matrix = np.eye(4)
             for frame in frames[: frames.index(shared)]:
                 link = self._links[frame]
-                if (pose := link.at(stamp, np.inf if hold and frame == _DRIFTING else hold)) is None:
+                if (pose := link.at(stamp, np.inf if hold and frame.endswith(_DRIFTING) else hold)) is None:
                     raise NoTransform(f"TF has no {link.parent!r} to {frame!r} at the image's stamp")
-                matrix = _matrix(pose) @ matrix
+                matrix = matrix_of(pose) @ matrix
             return matrix
 
         return np.linalg.inv(in_shared(down)) @ in_shared(up)

@@ -12,14 +12,13 @@ from disco_core.commands import ActCode, ActResult
 from disco_core.errors import BadInput, SimulatorDied
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.runtime import parameter, spin
+from disco_core.ros.waiting import RESULT_LIFE
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 from disco_sim_bridge.moment import Moment
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.world import open_world
-
-_RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of steps
 
 
 class BridgeNode(Node):
@@ -50,7 +49,7 @@ class BridgeNode(Node):
         )
         self._moments: list[Moment] = []  # of the current task in a home, for judging a chain
         self._publish()
-        self._server = ActionServer(self, Act, "act", self._act, result_timeout=_RESULT_LIFE)
+        self._server = ActionServer(self, Act, "act", self._act, result_timeout=RESULT_LIFE)
         self.create_service(Judge, "judge", self._judge)
         if not self.world.trajectory:
             self.create_service(Empty, "begin_task", self._begin_task)
@@ -69,7 +68,7 @@ class BridgeNode(Node):
             messages.append(sensing.image_msg(truth.affordances, "16UC1", frame.stamp))
         for publisher, message in zip(self._frame + self._oracle, messages, strict=True):
             publisher.publish(message)
-        self._odometry.publish(sensing.odometry_msg(frame))
+        self._odometry.publish(sensing.odometry_msg(frame.base, frame.stamp))
         if not self.world.trajectory:
             self._moments.append(self.body.referee.now())
 

@@ -5,7 +5,7 @@ from numba import njit
 
 from disco_core.geometry import CELL, Array
 from disco_core.records import Detection, Detections, Percept
-from disco_core.vocabulary import AFFORDANCES, CLASSES, Affordance
+from disco_core.vocabulary import CLASSES, Affordance, affordance_bits
 from disco_sim_bridge.alfred.rules import INTRINSICS
 from disco_sim_bridge.simulator import Object, Simulator
 
@@ -16,7 +16,6 @@ _BY_TRAIT = {
     "sliceable": Affordance.SLICE,
 }
 _BY_CLASS = {"SinkBasin": Affordance.CLEAN, "Microwave": Affordance.HEAT, "Fridge": Affordance.COOL}
-_BITS = {name: 1 << bit for bit, name in enumerate(AFFORDANCES)}
 _LABELLED = frozenset(CLASSES)
 
 
@@ -60,8 +59,8 @@ def ground_truth(simulator: Simulator) -> Percept:
         thing = simulator.objects[instance - 1]
         if instance and thing.category in _LABELLED:
             items.append(Detection(thing.category, 1.0, affordances_of(thing)))
-            numbers[instance], bits[instance] = len(items), sum(_BITS[name] for name in items[-1].affordances)
+            numbers[instance], bits[instance] = len(items), affordance_bits(items[-1].affordances)
     view, (places, is_free) = simulator.view, simulator.floor
     navigable = _pixels_in(is_free, view.depth, view.camera, INTRINSICS.fx, *places[0, 0])
-    affordances = bits.take(instances) | navigable * np.uint16(_BITS[Affordance.NAVIGATE])
+    affordances = bits.take(instances) | navigable * np.uint16(affordance_bits([Affordance.NAVIGATE]))
     return Percept(simulator.view.depth, Detections(tuple(items), numbers.take(instances)), affordances)

@@ -43,10 +43,14 @@ class Link:
     def labels(self, step: Step) -> list[str]:
         return [candidate.label for candidate in self._candidates(step)]
 
+    def meant(self, step: Step) -> list[str]:
+        """Of those, the likeliest."""
+        return [candidate.label for candidate in _heaviest(self._candidates(step))]
+
     def in_words(self, step: Step) -> str:
         if step == PUT_BACK:
             return "put it back"
-        names = [in_words(candidate.label) for candidate in _heaviest(self._candidates(step))]
+        names = list(map(in_words, self.meant(step)))
         noun = " or ".join(names) if step.parameter or len(names) == 1 else _ANY[step.verb]
         is_other = step.avoid or (self.wants_another and step.parameter == "object_target")
         return _WORDS[step.verb].format("other " * bool(is_other) + noun)

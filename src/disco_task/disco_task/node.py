@@ -6,11 +6,11 @@ from typing import Any
 from disco_interfaces.action import ExecuteSubgoal, ExecuteTask
 from rclpy.action import ActionClient
 from rclpy.node import Node
-from rclpy.task import Future
 
 from disco_core.errors import BadInput
-from disco_core.records import BodyCapabilities, PerceptionCapabilities
-from disco_core.ros import acting, topics
+from disco_core.records import ROBOT, BodyCapabilities, PerceptionCapabilities
+from disco_core.ros import acting, sensing, topics
+from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
 from disco_core.ros.waiting import OneAtATime, Silence, Waiter, when_capable
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
@@ -36,9 +36,15 @@ class TaskNode(Node):
     def _note_hand(self, state: Any) -> None:
         self.memory.held = state.held
 
+    def _note_body(self, message: Any) -> None:
+        self.body = sensing.body_capabilities_of(message)
+
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
         self.body, self.perception = body, perception
-        self._server = OneAtATime(self, ExecuteTask, "execute_task", self._execute)
+        topics.BODY_CAPABILITIES.subscribe(self, self._note_body)
+        if body.body == ROBOT:
+            start_heartbeat(self)
+        self._server = OneAtATime(self._waiter, ExecuteTask, "execute_task", self._execute)
         self.get_logger().info("ready for goals on execute_task")
 
     async def _execute(self, handle: Any) -> ExecuteTask.Result:
@@ -61,28 +67,21 @@ class TaskNode(Node):
             return SubgoalResult(Code.CANCELED, "it was canceled")
 
         def relay(message: Any) -> None:
-            if not outcome.done():
+            if is_running:
                 handle.publish_feedback(
                     acting.progress_msg(plan.progress(message.feedback.phase, message.feedback.steps))
                 )
 
-        outcome = Future()
-        action = await self._waiter.send(
-            self._control, acting.subgoal_msg(subgoal), _CONTROL, feedback_callback=relay
-        )
-        outcome = action.get_result_async()
-        outcome.add_done_callback(self._waiter.wake)
-        # A subgoal may take any time: control gives up by itself when its inputs fall silent.
-        await self._waiter.until(
-            lambda: outcome.done() or handle.is_cancel_requested or not self._control.server_is_ready(),
-            lambda: _CONTROL,
-            math.inf,
-        )
-        if not outcome.done():
-            if not handle.is_cancel_requested:
-                raise Silence("the control node has gone")
-            action.cancel_goal_async()
-        return acting.subgoal_result_of((await self._waiter.result(outcome, _CONTROL)).result)
+        is_running = True
+        try:
+            action = await self._waiter.send(
+                self._control, acting.subgoal_msg(subgoal), _CONTROL, feedback_callback=relay
+            )
+            # A subgoal may take any time: control gives up by itself when its inputs fall silent.
+            result = await self._waiter.outcome(self._control, action, handle, _CONTROL, math.inf)
+        finally:
+            is_running = False
+        return acting.subgoal_result_of(result)
 
 
 def main() -> None:

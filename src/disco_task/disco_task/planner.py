@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from disco_core.errors import BadInput
+from disco_core.names import with_alike
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskProgress, TaskResult, Verb
@@ -31,10 +32,12 @@ class Plan:
         self._has_begun = False
         self._failure: SubgoalResult | None = None
         for link, step in self.steps:
-            if not body.reach and step.verb != Verb.GO_TO:
-                raise BadInput("this task needs an arm, and the robot has none")
-            if (labels := link.labels(step)) and not set(labels) & set(perception.labels):
-                raise BadInput(f"perception cannot see a {in_words(labels[0])}")
+            if not body.has_arm and step.verb != Verb.GO_TO:
+                raise BadInput("this task needs an arm, and nothing serves the `manipulate` action")
+            if (meant := link.meant(step)) and not set(meant) & set(perception.labels):
+                alike = sorted(with_alike(set(meant)) & set(perception.labels))
+                hint = f"; it can see a {in_words(alike[0])}" if alike else ""
+                raise BadInput(f"perception cannot see a {in_words(meant[0])}{hint}")
 
     def _steps(self, memory: Memory, locate_second: bool) -> list[tuple[Link, Step]]:
         """Nothing is sliced twice unless it is asked for, and a full hand is emptied before it picks up."""

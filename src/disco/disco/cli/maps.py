@@ -42,8 +42,8 @@ def make_map(
         float, typer.Option(min=0, help="Metres for a unit of depth; 0 for REP 118's.")
     ] = 0,
     slack: Annotated[
-        float, typer.Option(min=0, max=2, help="Seconds allowed between colour and depth.")
-    ] = 0.15,
+        float | None, typer.Option(min=0, max=2, help="Seconds between colour and depth.  [default: 0.15]")
+    ] = None,
     radius: Annotated[float, typer.Option(min=0.05, max=2, help="The robot's, in metres.")] = 0.25,
     height: Annotated[float, typer.Option(min=0.1, max=1.8, help="The robot's, in metres.")] = 1.5,
     detector: Annotated[
@@ -56,8 +56,9 @@ def make_map(
 
     Example: disco map rosbag2_kitchen --out kitchen.map --nav2 kitchen.yaml
     """
+    from disco_core.grid import FREE
     from disco_lab.recorded_map import map_recording
-    from disco_mapping.obstacles import FINE, FREE, Obstacles
+    from disco_mapping.obstacles import FINE, Obstacles
     from disco_mapping.storage import export_for_nav2, save_map
     from disco_perception.detector import Detector
     from disco_robot_bridge.recording import Choices, open_recording
@@ -65,7 +66,9 @@ def make_map(
     _check_outputs(bag, out, nav2)
     obstacles = Obstacles(radius, height)
     with (
-        open_recording(bag, Choices(color, depth, frame, slack, floor)) as recording,
+        open_recording(
+            bag, Choices(color, depth, frame, Choices.slack if slack is None else slack, floor)
+        ) as recording,
         progress("mapping") as report,
     ):
         made = map_recording(
@@ -87,9 +90,9 @@ def make_map(
         "detector_frames": made.detector_frames,
         "dropped": recording.stream.dropped,
         "free_m2": free,
-        "labels": made.mapper.labels_present(),
+        "labels": (labels := made.mapper.labels_present()),
     }
-    things = ", ".join(made.mapper.labels_present()) or "nothing that the detector knows"
+    things = ", ".join(labels) or "nothing that the detector knows"
     show(summary, as_json, lambda: f"Wrote {out}: {free} m² of free floor, and {things}.")
 
 

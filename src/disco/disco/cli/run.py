@@ -18,13 +18,22 @@ from disco.cli.common import (
     Perception,
     PolicyFile,
     Preset,
+    RobotFile,
     Sim,
     Switches,
     ThorBinary,
     ThorTimeout,
     Weights,
 )
-from disco.graph import HELP, Options, loopback_environment, nodes
+from disco.graph import (
+    HELP,
+    ROBOT_NAMESPACE,
+    Options,
+    loopback_environment,
+    nodes,
+    private_environment,
+    robot_environment,
+)
 
 if TYPE_CHECKING:
     from disco_core.tasks import TaskRequest
@@ -71,8 +80,7 @@ def run(
 
     request = _request(options) if episode or sentence is not None else None
     preflight(options)
-    # A domain and a namespace of its own keep it apart from any other run.
-    os.environ.update(loopback_environment(), ROS_DOMAIN_ID=str(1 + secrets.randbelow(100)))
+    os.environ.update(private_environment())
     namespace = f"/disco_{secrets.token_hex(4)}"
     with Supervisor(nodes(options), namespace) as supervisor, Client(namespace, supervisor.check) as client:
         status = (
@@ -89,10 +97,11 @@ def send(
     language: Language = Options.language,
     parses: ParsesFile = "",
     namespace: Annotated[str, typer.Option(help="The graph's namespace.")] = "",
+    robot: RobotFile = "",
     wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for the graph.")] = 30,
     as_json: AsJson = False,
 ) -> None:
-    """Give a task to a graph that `ros2 launch` has started on this computer.
+    """Give a task to a graph that `ros2 launch` has started: on this computer, or on a --robot.
 
     Example: disco send "put a clean mug in the coffee machine"
     """
@@ -103,8 +112,13 @@ def send(
     from disco.client import Client
 
     request = _request(options)
-    os.environ.update(loopback_environment())
-    with Client(namespace) as client:
+    if robot:
+        from disco_robot_bridge.config import load_config
+
+        os.environ.update(robot_environment(load_config(robot)))
+    else:
+        os.environ.update(loopback_environment())
+    with Client(namespace or ROBOT_NAMESPACE * bool(robot)) as client:
         raise typer.Exit(carry_out(client, request, as_json, options.language, wait))
 
 

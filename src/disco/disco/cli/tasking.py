@@ -12,7 +12,8 @@ from rich.text import Text
 from disco.cli.common import note, show
 from disco.client import PATIENCE, Client
 from disco_core.errors import BadInput
-from disco_core.tasks import Code, TaskProgress, TaskRequest
+from disco_core.records import ROBOT
+from disco_core.tasks import Code, TaskProgress, TaskRequest, Verdict
 from disco_task.language import check_sentences
 
 _FAREWELLS = ("quit", "exit", "bye", "q")
@@ -30,7 +31,8 @@ def carry_out(
             if not started:
                 note(f"Task: {request.sentence}")
                 note(f"Plan: {', '.join(progress.subgoals)}.")
-                note(f"Simulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}.")
+                if body.body != ROBOT:
+                    note(f"Simulator: {body.body}. Oracles: {', '.join(oracles) or 'none'}.")
             number, count = progress.current + 1, len(progress.subgoals)
             if number not in started:
                 started.add(number)
@@ -40,7 +42,10 @@ def carry_out(
         result = client.do(request, on_progress, patience)
         if result.code == Code.REFUSED and not result.steps:
             raise BadInput(result.message)
-        verdict = client.verdict(result.tasks)
+        # Nothing judges a robot, so its own belief stands.
+        verdict = (
+            Verdict(int(result.claimed), 1, 0, ()) if body.body == ROBOT else client.verdict(result.tasks)
+        )
     unmet = f"only {verdict.conditions_met} of the goal's {verdict.conditions} conditions are met"
     reason = "" if verdict.success else result.message or unmet
     report = {
@@ -51,10 +56,9 @@ def carry_out(
         "sentence": request.sentence,
         "tasks": list(map(asdict, result.tasks)),
         "subgoals": result.subgoals,
-        "simulator": body.body,
-        "oracles": oracles,
-        **asdict(verdict),
     }
+    if body.body != ROBOT:
+        report |= {"simulator": body.body, "oracles": oracles, **asdict(verdict)}
     steps = f"{result.steps} step{'s' * (result.steps != 1)}"
     show(report, as_json, lambda: f"Failed after {steps}: {reason}." if reason else f"Done in {steps}.")
     return int(not verdict.success)

@@ -10,7 +10,8 @@ from disco_interfaces.srv import Judge
 from disco_core.commands import ActCode, ActResult, Command, Interact, Leg, Move, Tilt, Touch, Turn
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Vector
-from disco_core.ros.sensing import image_msg, image_of, point_msg, stamp_of, time_msg
+from disco_core.records import nanoseconds
+from disco_core.ros.sensing import image_msg, image_of, point_msg, time_msg
 from disco_core.tasks import (
     TASK_TYPES,
     Candidate,
@@ -43,8 +44,8 @@ def command_msg(command: Command, stamp: int) -> Act.Goal:
             goal = Act.Goal(kind=Act.Goal.INTERACT, verb=verb.value, label=label, held_after=held_after)
             goal.point, goal.mask = point_msg(point), image_msg(mask * np.uint8(255), "mono8", stamp)
             return goal
-        case Leg(waypoints):
-            return Act.Goal(kind=Act.Goal.LEG, leg=[point_msg(waypoint) for waypoint in waypoints])
+        case Leg(waypoints, facing):
+            return Act.Goal(kind=Act.Goal.LEG, leg=list(map(point_msg, waypoints)), amount=float(facing))
     kind = next(kind for kind, motion in _MOTIONS.items() if isinstance(command, motion))
     return Act.Goal(kind=kind, amount=float(command.amount))
 
@@ -53,7 +54,7 @@ def command_of(goal: Act.Goal) -> Command:
     if goal.kind in _MOTIONS:
         return _MOTIONS[goal.kind](goal.amount)
     if goal.kind == Act.Goal.LEG:
-        return Leg(tuple(map(_vector, goal.leg)))
+        return Leg(tuple(map(_vector, goal.leg)), goal.amount)
     if goal.kind != Act.Goal.INTERACT:
         raise BadInput(f"there is no kind of action {goal.kind}")
     mask = goal.mask
@@ -68,7 +69,7 @@ def act_result_msg(result: ActResult) -> Act.Result:
 
 
 def act_result_of(message: Act.Result) -> ActResult:
-    return ActResult(ActCode(message.error_code), message.error_msg, stamp_of(message.stamp))
+    return ActResult(ActCode(message.error_code), message.error_msg, nanoseconds(message.stamp))
 
 
 def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
@@ -109,7 +110,9 @@ def subgoal_result_msg(result: SubgoalResult) -> ExecuteSubgoal.Result:
 
 
 def subgoal_result_of(m: ExecuteSubgoal.Result) -> SubgoalResult:
-    return SubgoalResult(Code(m.error_code), m.error_msg, m.instance, m.label, m.steps, stamp_of(m.map_stamp))
+    return SubgoalResult(
+        Code(m.error_code), m.error_msg, m.instance, m.label, m.steps, nanoseconds(m.map_stamp)
+    )
 
 
 def parameters_msg(parameters: TaskParameters | None) -> msg.TaskParameters:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from threadpoolctl import threadpool_limits
@@ -30,6 +31,11 @@ def settings_of(node: Node) -> Settings:
     return make_settings(preset, switches)
 
 
+def every(node: Node, seconds: float, callback: Callable[[], None]) -> None:
+    """Of real time, which goes on when a simulated clock stops."""
+    node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
 def spin(make_node: Callable[[], Node]) -> None:
     """Runs a node until it is interrupted. Bad input ends it with one line and status 2."""
     # rclpy's own handlers can tear the context down under a running callback.
@@ -48,10 +54,12 @@ def spin(make_node: Callable[[], Node]) -> None:
         threadpool_limits(1)  # the nodes take turns, so spare threads would only spin against each other
         executor = SingleThreadedExecutor()
         executor.add_node(node)
-        while not stop:
-            executor.spin_once(timeout_sec=0.1)
-        executor.shutdown()
-        node.destroy_node()
+        try:
+            while not stop:
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            node.destroy_node()  # which is where a robot's bridge stops the base
+            executor.shutdown()
     except (BadInput, GraphError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -4,21 +4,24 @@ Every scalar is cast: rclpy silently corrupts a NumPy number, or an int in a flo
 """
 
 import array
-from dataclasses import astuple
+from dataclasses import astuple, fields
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from cv_bridge import CvBridge
 from disco_interfaces import msg
+from geometry_msgs import msg as geometry
 from geometry_msgs.msg import Point, Quaternion, TransformStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Odometry
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
-from disco_core.geometry import CELL, Array, Intrinsics, Pose, Transform
+from disco_core.geometry import CELL, Array, DepthView, Intrinsics, Pose, Transform
+from disco_core.grid import Cell
 from disco_core.records import (
+    MAP_FRAME,
     POINT,
     BodyCapabilities,
     BodyState,
@@ -29,9 +32,9 @@ from disco_core.records import (
     Outcome,
     PerceptionCapabilities,
     SemanticPoints,
+    nanoseconds,
 )
-from disco_core.ros.topics import BASE_FRAME, CAMERA_FRAME, MAP_FRAME, ODOM_FRAME
-from disco_core.vocabulary import Affordance
+from disco_core.ros.topics import BASE_FRAME, CAMERA_FRAME, ODOM_FRAME
 
 _BRIDGE = CvBridge()
 _POINT_FIELDS = {
@@ -46,10 +49,6 @@ _POINT_FIELDS = {
 
 def time_msg(stamp: int) -> Time:
     return Time(sec=stamp // 10**9, nanosec=stamp % 10**9)
-
-
-def stamp_of(time: Time) -> int:
-    return time.sec * 10**9 + time.nanosec
 
 
 def header(stamp: int, frame_id: str) -> Header:
@@ -79,23 +78,31 @@ def image_of(message: Image) -> Array:
     return _BRIDGE.imgmsg_to_cv2(message)
 
 
-def frame_msgs(frame: Frame) -> tuple[Image, CameraInfo, TFMessage, msg.BodyState]:
-    """In the order of `topics.FRAME`."""
-    width, height, fx, fy, cx, cy = frame.intrinsics
-    info = CameraInfo(header=header(frame.stamp, CAMERA_FRAME), width=width, height=height)
+def camera_info_msg(intrinsics: Intrinsics, stamp: int) -> CameraInfo:
+    width, height, fx, fy, cx, cy = intrinsics
+    info = CameraInfo(header=header(stamp, CAMERA_FRAME), width=width, height=height)
     info.distortion_model, info.d, info.r = "plumb_bob", [0.0] * 5, np.eye(3).ravel()
     projection = np.array([[fx, 0, cx, 0], [0, fy, cy, 0], [0, 0, 1, 0]], float)
     info.k, info.p = projection[:, :3].ravel(), projection.ravel()
+    return info
+
+
+def tf_msg(stamp: int, *links: tuple[str, str, Transform]) -> TFMessage:
+    """Each link is a parent, a child, and the child in the parent."""
     tf = TFMessage()
-    for parent, child, transform in (
-        (MAP_FRAME, ODOM_FRAME, Transform.of_pose(Pose())),
-        (ODOM_FRAME, BASE_FRAME, frame.base),
-        (BASE_FRAME, CAMERA_FRAME, frame.mount),
-    ):
-        link = TransformStamped(header=header(frame.stamp, parent), child_frame_id=child)
+    for parent, child, transform in links:
+        link = TransformStamped(header=header(stamp, parent), child_frame_id=child)
         link.transform.translation = _floats(Vector3, transform.translation)
         link.transform.rotation = _floats(Quaternion, transform.rotation)
         tf.transforms.append(link)
+    return tf
+
+
+def frame_msgs(frame: Frame, map_frame: str = "") -> tuple[Image, CameraInfo, TFMessage, msg.BodyState]:
+    """In the order of `topics.FRAME`. A robot names its `map_frame`, and gets no map-to-odom link from us."""
+    links = [(map_frame or ODOM_FRAME, BASE_FRAME, frame.base), (BASE_FRAME, CAMERA_FRAME, frame.mount)]
+    tf = tf_msg(frame.stamp, *[(MAP_FRAME, ODOM_FRAME, Transform.of_pose(Pose()))] * (not map_frame), *links)
+    info = camera_info_msg(frame.intrinsics, frame.stamp)
     state = msg.BodyState(
         header=header(frame.stamp, BASE_FRAME),
         outcome=int(frame.body.outcome),
@@ -111,7 +118,7 @@ def frame_of(color: Image, info: CameraInfo, tf: TFMessage, state: msg.BodyState
         t, q = link.transform.translation, link.transform.rotation
         links[link.child_frame_id] = Transform((t.x, t.y, t.z), (q.x, q.y, q.z, q.w))
     return Frame(
-        stamp_of(color.header.stamp),
+        nanoseconds(color.header.stamp),
         image_of(color),
         Intrinsics(info.width, info.height, *(float(info.k[index]) for index in (0, 4, 2, 5))),
         links[BASE_FRAME],
@@ -120,11 +127,28 @@ def frame_of(color: Image, info: CameraInfo, tf: TFMessage, state: msg.BodyState
     )
 
 
-def odometry_msg(frame: Frame) -> Odometry:
-    message = Odometry(header=header(frame.stamp, ODOM_FRAME), child_frame_id=BASE_FRAME)
-    message.pose.pose.position = point_msg(frame.base.translation)
-    message.pose.pose.orientation = _floats(Quaternion, frame.base.rotation)
+def pose_msg(transform: Transform) -> geometry.Pose:
+    return geometry.Pose(
+        position=point_msg(transform.translation), orientation=_floats(Quaternion, transform.rotation)
+    )
+
+
+def odometry_msg(base: Transform, stamp: int) -> Odometry:
+    message = Odometry(header=header(stamp, ODOM_FRAME), child_frame_id=BASE_FRAME)
+    message.pose.pose = pose_msg(base)
     return message
+
+
+def depth_view_msg(view: DepthView, base: Pose, stamp: int, map_frame: str) -> msg.DepthView:
+    message = msg.DepthView(header=header(stamp, map_frame), depth=image_msg(view.depth, "32FC1", stamp))
+    message.pinhole, message.camera = np.array(view.intrinsics[2:], float), view.camera.ravel()
+    message.base = np.array(base, float)
+    return message
+
+
+def depth_view_of(message: msg.DepthView) -> tuple[DepthView, Pose]:
+    k = Intrinsics(message.depth.width, message.depth.height, *message.pinhole.tolist())
+    return DepthView(image_of(message.depth), k, message.camera.reshape(4, 4)), Pose(*message.base.tolist())
 
 
 def body_capabilities_msg(body: BodyCapabilities) -> msg.BodyCapabilities:
@@ -132,7 +156,8 @@ def body_capabilities_msg(body: BodyCapabilities) -> msg.BodyCapabilities:
 
 
 def body_capabilities_of(m: msg.BodyCapabilities) -> BodyCapabilities:
-    return BodyCapabilities(m.body, m.move_step, m.turn_step, tuple(m.pitches), m.legs, m.reach, m.radius)
+    values = {field.name: getattr(m, field.name) for field in fields(BodyCapabilities)}
+    return BodyCapabilities(**{**values, "pitches": tuple(m.pitches)})
 
 
 def perception_capabilities_msg(perception: PerceptionCapabilities) -> msg.PerceptionCapabilities:
@@ -175,14 +200,14 @@ def detections_of(message: msg.Detections) -> Detections:
     return Detections(tuple(map(_detection_of, message.detections)), image_of(message.masks), held)
 
 
-def points_msg(cloud: SemanticPoints) -> PointCloud2:
+def points_msg(cloud: SemanticPoints, map_frame: str) -> PointCloud2:
     assert POINT.fields
-    fields = [
+    layout = [
         PointField(name=name, offset=POINT.fields[name][1], datatype=getattr(PointField, kind), count=1)
         for name, kind in _POINT_FIELDS.items()
     ]
     message = PointCloud2(
-        header=header(cloud.stamp, MAP_FRAME), height=1, width=len(cloud.points), fields=fields
+        header=header(cloud.stamp, map_frame), height=1, width=len(cloud.points), fields=layout
     )
     message.point_step, message.row_step, message.is_dense = POINT.itemsize, cloud.points.nbytes, True
     message.data = _packed(cloud.points.view(np.uint8))
@@ -190,12 +215,15 @@ def points_msg(cloud: SemanticPoints) -> PointCloud2:
 
 
 def points_of(message: PointCloud2) -> SemanticPoints:
-    return SemanticPoints(stamp_of(message.header.stamp), np.frombuffer(message.data, POINT))
+    return SemanticPoints(nanoseconds(message.header.stamp), np.frombuffer(message.data, POINT))
 
 
-def window_msg(window: MapWindow) -> msg.SemanticMap:
+def window_msg(window: MapWindow, map_frame: str) -> msg.SemanticMap:
     message = msg.SemanticMap(
-        header=header(window.stamp, MAP_FRAME), resolution=CELL, queries=list(window.queries)
+        header=header(window.stamp, map_frame),
+        resolution=CELL,
+        queries=list(window.queries),
+        generation=window.generation,
     )
     message.first_i, message.first_j = window.first
     message.size_i, message.size_j = window.seen.shape
@@ -206,19 +234,19 @@ def window_msg(window: MapWindow) -> msg.SemanticMap:
 def window_of(message: msg.SemanticMap) -> MapWindow:
     shape = (message.size_i, message.size_j)
     return MapWindow(
-        stamp_of(message.header.stamp),
+        nanoseconds(message.header.stamp),
         (message.first_i, message.first_j),
         tuple(message.queries),
         np.frombuffer(message.probabilities, np.float32).reshape(*shape, len(message.queries)),
         np.frombuffer(message.seen, bool).reshape(shape),
+        message.generation,
     )
 
 
-def occupancy_msg(window: MapWindow) -> OccupancyGrid:
-    """The navigable query in Nav2's values: -1 unknown, 0 free, 100 occupied."""
-    navigable = window.probabilities[..., window.queries.index(Affordance.NAVIGATE)]
-    message = OccupancyGrid(header=header(window.stamp, MAP_FRAME))
-    message.info.resolution, (message.info.width, message.info.height) = CELL, window.seen.shape
-    message.info.origin.position = point_msg((np.array(window.first) - 0.5) * CELL)
-    message.data = _packed(np.where(window.seen, 100 * (navigable <= 0.5), -1).astype(np.int8).T, "b")
+def occupancy_msg(first: Cell, cells: Array, stamp: int, map_frame: str) -> OccupancyGrid:
+    """`cells` is [i, j], in Nav2's values."""
+    message = OccupancyGrid(header=header(stamp, map_frame))
+    message.info.resolution, (message.info.width, message.info.height) = CELL, cells.shape
+    message.info.origin.position = point_msg((np.array(first) - 0.5) * CELL)
+    message.data = _packed(cells.astype(np.int8).T, "b")
     return message

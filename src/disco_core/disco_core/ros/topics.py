@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from diagnostic_msgs.msg import DiagnosticArray
 from disco_interfaces import msg
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from std_msgs.msg import Empty, Header, String
 from tf2_msgs.msg import TFMessage
 
-MAP_FRAME = "map"
 ODOM_FRAME = "odom"
 BASE_FRAME = "base_link"
 CAMERA_FRAME = "camera_color_optical_frame"
@@ -20,6 +21,7 @@ class Topic(NamedTuple):
     name: str
     type: Any
     depth: int = 1
+    is_latched: bool = True
 
     @property
     def qos(self) -> QoSProfile:
@@ -27,7 +29,7 @@ class Topic(NamedTuple):
         return QoSProfile(
             depth=self.depth,
             reliability=ReliabilityPolicy.RELIABLE,
-            durability=DurabilityPolicy.TRANSIENT_LOCAL,
+            durability=DurabilityPolicy.TRANSIENT_LOCAL if self.is_latched else DurabilityPolicy.VOLATILE,
         )
 
     def publisher(self, node: Node) -> Any:
@@ -43,6 +45,13 @@ TF = Topic("tf", TFMessage)
 ODOM = Topic("odom", Odometry)
 BODY_STATE = Topic("body_state", msg.BodyState)
 BODY_CAPABILITIES = Topic("body_capabilities", msg.BodyCapabilities)
+
+SENSOR_DEPTH = Topic("camera/depth/image_raw", Image)
+DEPTH_VIEW = Topic("depth_view", msg.DepthView)
+HEARTBEAT = Topic("heartbeat", Header, depth=10, is_latched=False)
+DRIVING = Topic("driving", String, is_latched=False)  # who moves the base: cmd_vel, nav2, or no one
+STOP = Topic("stop", Empty, is_latched=False)
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, depth=10, is_latched=False)
 
 ORACLE_DEPTH = Topic("oracle/depth", Image)
 ORACLE_DETECTIONS = Topic("oracle/detections", msg.Detections)

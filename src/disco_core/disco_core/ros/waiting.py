@@ -10,11 +10,13 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from disco_core.records import BodyCapabilities, PerceptionCapabilities
-from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of, stamp_of
+from disco_core.records import BodyCapabilities, PerceptionCapabilities, nanoseconds
+from disco_core.ros.runtime import every
+from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of
 from disco_core.ros.topics import BODY_CAPABILITIES, PERCEPTION_CAPABILITIES, Topic
 
 PATIENCE = 120.0  # seconds; a node's first frame includes compiling its kernels
+RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of steps
 _POLL = 0.05
 
 
@@ -41,7 +43,7 @@ class SameStamp:
 
     def _receive(self, index: int, message: Any) -> None:
         stamped = message.transforms[0] if getattr(message, "transforms", None) else message
-        self._stamps[index], self._messages[index] = stamp_of(stamped.header.stamp), message
+        self._stamps[index], self._messages[index] = nanoseconds(stamped.header.stamp), message
         if len(set(self._stamps)) == 1:
             self._callback(*self._messages)
 
@@ -50,9 +52,9 @@ class Waiter:
     """Lets one coroutine sleep until a condition holds, while the executor runs the node's callbacks."""
 
     def __init__(self, node: Node) -> None:
-        self._node = node
+        self.node = node
         self._alarm: Future | None = None
-        node.create_timer(_POLL, self.wake)
+        every(node, _POLL, self.wake)
 
     def wake(self, *_: Any) -> None:
         """Call it when the condition may have changed; else it is looked at twenty times a second."""
@@ -66,7 +68,7 @@ class Waiter:
         while not holds():
             if time.monotonic() > deadline:
                 raise Silence(f"nothing came from {what()} for {patience:.0f} s")
-            self._alarm = Future(executor=self._node.executor)
+            self._alarm = Future(executor=self.node.executor)
             await self._alarm
 
     async def result(self, future: Future, what: str, patience: float = PATIENCE) -> Any:
@@ -82,19 +84,42 @@ class Waiter:
             raise Silence(f"{what} is busy with another goal")
         return handle
 
+    async def outcome(
+        self, client: ActionClient, goal: Any, on_behalf_of: Any, what: str, patience: float
+    ) -> Any:
+        """The result of an accepted goal. If the goal that it serves is canceled, so is it."""
+        future = goal.get_result_async()
+        future.add_done_callback(self.wake)
+        try:
+            await self.until(
+                lambda: future.done() or on_behalf_of.is_cancel_requested or not client.server_is_ready(),
+                lambda: what,
+                patience,
+            )
+        finally:
+            if not future.done():
+                goal.cancel_goal_async()
+        if not (future.done() or client.server_is_ready()):
+            raise Silence(f"the node that serves {what} has gone")
+        return (await self.result(future, what)).result
+
 
 class OneAtATime:
     """An action server that refuses a second goal while one runs. Results have an `error_code`."""
 
-    def __init__(self, node: Node, action: Any, name: str, execute: Callable[[Any], Awaitable[Any]]) -> None:
-        self._execute, self._is_busy = execute, False
+    def __init__(
+        self, waiter: Waiter, action: Any, name: str, execute: Callable[[Any], Awaitable[Any]]
+    ) -> None:
+        """A cancel wakes the waiter."""
+        self._waiter, self._execute, self._is_busy = waiter, execute, False
         self.server = ActionServer(
-            node,
+            waiter.node,
             action,
             name,
             self._run,
             goal_callback=self._admit,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            cancel_callback=self._cancel,
+            result_timeout=RESULT_LIFE,
             callback_group=ReentrantCallbackGroup(),
         )
 
@@ -103,6 +128,10 @@ class OneAtATime:
             return GoalResponse.REJECT
         self._is_busy = True
         return GoalResponse.ACCEPT
+
+    def _cancel(self, _: Any) -> CancelResponse:
+        self._waiter.wake()
+        return CancelResponse.ACCEPT
 
     async def _run(self, handle: Any) -> Any:
         try:

@@ -66,8 +66,6 @@ class Compact:
         shape, canvas = planes.shape[1:], Canvas(frame.color.shape[:2])
         if len((proposals := propose(cells, shape[1])).boxes):
             self._look_closer(frame.color, planes, proposals, canvas)
-        names = self.capabilities.affordances
-        bits = [0, *(sum(1 << names.index(name) for name in item.affordances) for item in canvas.items)]
         floor = navigable_pixels(
             cells.floor.reshape(shape),
             cells.affordances[:, self._navigate].reshape(shape),
@@ -77,7 +75,7 @@ class Compact:
         return Percept(
             depth_within(canvas.masks, cells.depth.reshape(shape), canvas.areas),
             canvas.detections,
-            np.array(bits, np.uint16).take(canvas.masks) | floor * np.uint16(1 << self._navigate),
+            canvas.affordances(self.capabilities.affordances) | floor * np.uint16(1 << self._navigate),
         )
 
     def _look_closer(self, color: Array, planes: Array, proposals: Proposals, canvas: Canvas) -> None:

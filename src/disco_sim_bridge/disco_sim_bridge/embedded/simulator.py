@@ -45,6 +45,7 @@ _NEEDS = {
 class EmbeddedSimulator:
     name = EMBEDDED
     version: int | str = EMBEDDED_VERSION
+    intrinsics = INTRINSICS
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -62,9 +63,15 @@ class EmbeddedSimulator:
     @cached_property
     def view(self) -> View:
         if self.held:
-            self.scene.move(self.held, *grip(self.held, self.pose, self.pitch))
+            self.scene.move(self.held, *self._grip(self.held))
         noise = np.random.default_rng([self.scene.seed, self._frames])
-        return render(self.scene, camera_at(self.pose, self.pitch), INTRINSICS, noise)
+        return render(self.scene, self._camera(), self.intrinsics, noise)
+
+    def _camera(self) -> Array:
+        return camera_at(self.pose, self.pitch)
+
+    def _grip(self, held: Thing) -> Placement:
+        return grip(held, self.pose, self.pitch)
 
     def wait(self) -> None:
         self._frames += 1
@@ -90,7 +97,7 @@ class EmbeddedSimulator:
 
     def is_visible(self, index: int) -> bool:
         rows, columns = np.nonzero(self.view.instances == index + 1)
-        points = INTRINSICS.unproject(rows, columns, self.view.depth[rows, columns], self.view.camera)
+        points = self.intrinsics.unproject(rows, columns, self.view.depth[rows, columns], self.view.camera)
         return bool((self._distance(points) <= REACH).any())
 
     def contents(self, index: int) -> list[int]:
@@ -193,14 +200,14 @@ class EmbeddedSimulator:
         return np.hypot(points[:, 0] - self.pose.x, points[:, 1] - self.pose.y)
 
     def _place_for_held(self, receptacle: Thing) -> Placement | None:
-        held, view = self.held, self.view
+        held, view, k = self.held, self.view, self.intrinsics
         assert held
 
         def cost(centres: Array) -> Array:
             """The nearest spot, and one in plain view before any other."""
-            rows, columns, depth = INTRINSICS.project(centres, view.camera)
+            rows, columns, depth = self.intrinsics.project(centres, view.camera)
             clear = view.depth[rows, columns] > depth - 0.02
-            margin = np.minimum(np.minimum(rows, columns), INTRINSICS.width - np.maximum(rows, columns))
+            margin = np.minimum(np.minimum(rows, columns), np.minimum(k.height - rows, k.width - columns))
             return self._distance(centres) + 10.0 * ~clear + 1.0 * (margin < 15)
 
         return find_place(self.scene, held, receptacle, self.pose.yaw, cost)

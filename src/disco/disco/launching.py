@@ -1,0 +1,50 @@
+"""What the launch files share. It needs ROS's own `launch`, which has no wheel."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from disco.graph import NodeSpec
+
+
+def node_actions(
+    specs: Iterable[NodeSpec], given: Mapping[str, str], environment: dict[str, str]
+) -> list[Action]:
+    return [
+        Node(
+            executable=sys.executable,
+            arguments=spec.python_arguments,
+            exec_name=spec.name,
+            namespace=given["namespace"] or None,
+            # Typed, or a folder called 2024 would become a number.
+            parameters=[{name: ParameterValue(v, value_type=type(v)) for name, v in spec.parameters.items()}],
+            ros_arguments=["--log-level", given["log_level"]],
+            additional_env=environment,
+            output="screen",
+            sigterm_timeout="2",
+            sigkill_timeout="1",
+            on_exit=Shutdown(reason=f"the {spec.name} node ended"),
+        )
+        for spec in specs
+    ]
+
+
+def description(
+    arguments: Iterable[tuple[str, str | None, str]],
+    namespace: str,
+    start: Callable[[LaunchContext], list[Action]],
+) -> LaunchDescription:
+    """Each argument is a name, a default if it has one, and its help."""
+    common = (
+        ("namespace", namespace, "Gives a second robot its own names."),
+        ("log_level", "info", "Of every node."),
+    )
+    declared = [
+        DeclareLaunchArgument(name, default_value=value, description=text)
+        for name, value, text in (*arguments, *common)
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=start)])

@@ -1,0 +1,1 @@
+"""The whole graph on the test robot, in real time."""
