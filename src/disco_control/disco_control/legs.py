@@ -37,16 +37,15 @@ def drive_along(robot: Robot, path: list[tuple[int, State]]) -> Behaviour[None]:
         yield from _look_at_the_floor(robot, path[0][1])
     elif not len(places):
         yield from robot.face(known[-1][1])
+    elif robot.pitch < robot.nearest_pitch(DOWNWARD) and (yield from robot.tilt_to(DOWNWARD)):
+        return  # so that the bridge sees what is in the way, and the route may have changed
+    elif robot.was_leg_barred:  # a single step shows which cell is at fault
+        yield from robot.make(path[0][0])
+        robot.was_leg_barred = path[0][0] != AHEAD
     else:
-        if robot.pitch < robot.nearest_pitch(DOWNWARD):  # so that the bridge sees what is in the way
-            yield from robot.tilt_to(DOWNWARD)
-        if robot.was_leg_barred:  # a single step shows which cell is at fault
-            yield from robot.make(path[0][0])
-            robot.was_leg_barred = path[0][0] != AHEAD
-        else:
-            corners = _straightened(robot.routes, robot.position, places)
-            yield Leg(tuple((x, y, 0.0) for x, y in np.array(corners).tolist()), known[-1][1].pose.yaw)
-            robot.was_leg_barred = not robot.worked
+        corners = _straightened(robot.routes, robot.position, places)
+        yield Leg(tuple((x, y, 0.0) for x, y in np.array(corners).tolist()), known[-1][1].pose.yaw)
+        robot.was_leg_barred = not robot.worked
 
 
 def _look_at_the_floor(robot: Robot, ahead: State) -> Behaviour[None]:

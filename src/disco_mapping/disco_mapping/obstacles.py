@@ -57,6 +57,13 @@ def _trace(
                 evidence[i, j, layer] -= 1
 
 
+def _despeckled(depth: Array) -> Array:
+    """Without the pixels that have fewer than two neighbours of like depth. Even a thin pole has two."""
+    (height, width), padded = depth.shape, np.pad(depth, 1)
+    shifts = (padded[i : i + height, j : j + width] for i in range(3) for j in range(3))
+    return depth * (sum(np.abs(shifted - depth) < 0.05 * depth for shifted in shifts) >= 3)
+
+
 @cache
 def _disc(radius: float) -> Array:
     side = int(radius / FINE + 1e-6)
@@ -73,7 +80,8 @@ class Obstacles:
 
     def update(self, view: DepthView) -> Extent:
         """Gives the cells of the semantic map whose `footing` may have changed. Its cost is not the map's."""
-        points, eye = view.thinned(OBSTACLE_SAMPLES).points(), view.camera[:3, 3]
+        view = view.thinned(OBSTACLE_SAMPLES)
+        points, eye = view._replace(depth=_despeckled(view.depth)).points(), view.camera[:3, 3]
         distances = np.linalg.norm(points - eye, axis=1)
         first, shape = np.rint(eye[:2] / FINE).astype(int) - _REACH, (2 * _REACH + 1,) * 2
         both = np.vstack([eye, points]) / (FINE, FINE, 1) - (*first, 0)

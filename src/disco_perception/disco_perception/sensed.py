@@ -24,7 +24,7 @@ class WithSensorDepth:
         margins = top, _SIDE - k.height - top, left, _SIDE - k.width - left
         small = cv2.resize(frame.color, k[:2], interpolation=cv2.INTER_AREA)
         square = Intrinsics(_SIDE, _SIDE, k.fx, k.fy, k.cx + left, k.cy + top)
-        color = cv2.copyMakeBorder(small, *margins, cv2.BORDER_REPLICATE)
+        color = cv2.copyMakeBorder(small, *margins, cv2.BORDER_REFLECT)
         seen = self._model(replace(frame, color=color, intrinsics=square), None)
 
         def restored(image: Array) -> Array:

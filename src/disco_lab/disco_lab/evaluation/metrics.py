@@ -19,7 +19,7 @@ def rate(flags: Sequence[bool]) -> dict[str, Any]:
     return {
         "percent": round(100 * sum(flags) / len(flags), 2),
         "count": len(flags),
-        "interval": [round(100 * limit, 2) for limit in interval],
+        "interval": [round(100 * float(limit), 2) for limit in interval],
     }
 
 
