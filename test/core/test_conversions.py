@@ -4,7 +4,6 @@ from rclpy.serialization import deserialize_message, serialize_message
 from rosbags.typesys import Stores, get_typestore
 
 from disco_core.commands import Interact, Leg, Move, Tilt, Touch, Turn
-from disco_core.records import MapWindow
 from disco_core.ros import acting, sensing
 from disco_core.tasks import Candidate, Subgoal, TaskParameters, TaskRequest, TaskType, Verb
 from support.scenes import loop_in, shipped
@@ -34,21 +33,21 @@ def test_detections_and_the_map_cross_the_wire(loop):
     assert detections.items == seen.detections.items and np.array_equal(
         detections.masks, seen.detections.masks
     )
-    window = sensing.window_of(sent(sensing.window_msg(seen.window)))
+    window = sensing.window_of(sent(sensing.window_msg(seen.window, "map")))
     assert window.first == seen.window.first and np.array_equal(
         window.probabilities, seen.window.probabilities
     )
 
 
 def test_the_occupancy_grid_follows_nav2():
-    probabilities = np.array([[[0.9], [0.1]], [[0.5], [0.9]], [[0.9], [0.9]]], np.float32)
-    seen = np.array([[1, 1], [0, 1], [1, 1]], bool)
-    grid = sent(sensing.occupancy_msg(MapWindow(1, (-2, 4), ("navigate",), probabilities, seen)))
+    grid = sent(sensing.occupancy_msg((-2, 4), np.array([[0, 100], [-1, 0], [0, 0]]), 1, "map"))
     assert (grid.info.width, grid.info.height, list(grid.data)) == (3, 2, [0, -1, 0, 100, 0, 0])
     assert (grid.info.origin.position.x, grid.info.origin.position.y) == (-0.625, 0.875)
 
 
-@pytest.mark.parametrize("command", [Move(0.25), Turn(-1.5), Tilt(np.float32(0.25)), Leg(((1, 2.5, 0),))])
+@pytest.mark.parametrize(
+    "command", [Move(0.25), Turn(-1.5), Tilt(np.float32(0.25)), Leg(((1, 2.5, 0),), 1.5)]
+)
 def test_motions_cross_the_wire(command):
     assert acting.command_of(sent(acting.command_msg(command, 1))) == command
 

@@ -11,6 +11,7 @@ from disco.supervisor import Supervisor
 from disco_core.ros import sensing, topics
 from disco_core.tasks import Code, TaskRequest
 from support.commands import answer
+from support.services import call, result_of
 
 
 @pytest.fixture(scope="module")
@@ -18,17 +19,6 @@ def client():
     options = Options(home="living_room", perception="oracle")
     with Supervisor(nodes(options), "/robot_two") as graph, Client("/robot_two", graph.check) as client:
         yield client
-
-
-def result_of(client, future):
-    client.wait(future.done, "the graph", 60)
-    return future.result()
-
-
-def call(client, service, name, **fields):
-    caller = client.node.create_client(service, name)
-    client.wait(caller.service_is_ready, name, 60)
-    return result_of(client, caller.call_async(service.Request(**fields)))
 
 
 def test_a_task_refuses_a_second_is_canceled_and_another_follows(client):

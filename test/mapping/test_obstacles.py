@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from disco_core.geometry import DepthView, Pose
-from disco_mapping.obstacles import FINE, OCCUPIED, UNKNOWN, Obstacles
+from disco_core.grid import FREE, OCCUPIED, UNKNOWN
+from disco_mapping.obstacles import FINE, Obstacles
 from support.bags import Rig
 from support.scenes import room
 
@@ -29,9 +30,10 @@ def test_a_noisy_floor_is_passable_and_what_is_out_of_view_is_not():
 
     for _ in range(5):
         obstacles.update(view_of(rig, spoil=noisy))
-    assert obstacles.navigable((7, 7), (7, 3)).all()
+    assert (obstacles.footing((8, 7), (6, 3)) == FREE).all()
     assert (at(obstacles, 4, 2), at(obstacles, 0.6, 3)) == (OCCUPIED, UNKNOWN)
-    assert not obstacles.navigable((0, 11), (3, 3)).any() and not obstacles.navigable((15, 8), (2, 1)).any()
+    assert (obstacles.footing((1, 11), (2, 3)) == UNKNOWN).all()
+    assert (obstacles.footing((15, 8), (2, 1)) == OCCUPIED).all()
 
 
 @pytest.mark.parametrize(("height", "fits"), [(0.35, True), (1.5, False)])
@@ -39,8 +41,16 @@ def test_only_a_low_robot_fits_under_a_table(height, fits):
     obstacles, scene = Obstacles(0.2, height), room(TABLE).scene
     obstacles.update(view_of(Rig(scene)))
     for _ in range(12):  # views of the floor under it say nothing of its top
-        obstacles.update(view_of(Rig(scene, height=0.3, pitch=0.5), Pose(1.6, 2, 0)))
-    assert obstacles.navigable((10, 8), (1, 1)).item() == fits
+        obstacles.update(view_of(Rig(scene, height=0.3, pitch=0.3), Pose(1.6, 2, 0)))
+    assert (obstacles.footing((10, 8), (1, 1)).item() == FREE) == fits
+
+
+def test_floor_is_not_free_until_the_space_over_it_has_been_seen():
+    obstacles, scene = Obstacles(0.2, 1.5), room().scene
+    obstacles.update(view_of(Rig(scene, pitch=0.9)))
+    assert (at(obstacles, 1.0, 2), at(obstacles, 2.2, 2)) == (FREE, UNKNOWN)
+    obstacles.update(view_of(Rig(scene, pitch=0.1)))
+    assert at(obstacles, 2.2, 2) == FREE
 
 
 def test_later_views_clear_what_has_gone():
@@ -50,7 +60,7 @@ def test_later_views_clear_what_has_gone():
         view_of(Rig(room().scene)),
     )
     obstacles.update(before)
-    assert not obstacles.navigable((9, 8), (1, 1)).any()
+    assert obstacles.footing((9, 8), (1, 1)) == OCCUPIED
     for _ in range(3):
         obstacles.update(after)
-    assert obstacles.navigable((9, 8), (1, 1)).all()
+    assert obstacles.footing((9, 8), (1, 1)) == FREE

@@ -108,3 +108,26 @@ def test_distortion_is_taken_out():
     (shot,) = stream.shots()
     dot = np.argwhere(shot.frame(shot.depth_view(0)).color[..., 0]).mean(axis=0)
     assert dot == pytest.approx((k.cy + 80, k.cx + 120), abs=1.5)
+
+
+def test_a_live_camera_gives_its_newest_whole_shot_and_drops_the_rest():
+    stream = stream_of()
+    for seconds in (1.0, 1.1, 1.2):
+        move(stream, seconds - 0.05, Pose(seconds))
+        see(stream, seconds)
+    assert stream.newest().stamp == 1_100_000_000
+    move(stream, 1.25, Pose())
+    assert stream.newest().stamp == 1_200_000_000 and stream.newest() is None
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_camera_on_its_side_gives_upright_frames(turns):
+    rig, pose = Rig(shipped("kitchen").scene), Pose(2, 2, 1.3)
+    view, k = rig.view(pose), pinhole(240, 320, 260) if turns % 2 else rig.color
+    stream = stream_of(k, rig.mount @ Pose(yaw=turns * np.pi / 2).matrix)
+    move(stream, 1, pose)
+    stream.add_color(image(np.rot90(view.color, turns), "rgb8"))
+    stream.add_depth(image(np.rot90(view.depth, turns), "32FC1"))
+    frame = (shot := stream.newest()).frame(shot.depth_view(0))
+    assert np.array_equal(frame.color, view.color) and frame.camera == pytest.approx(view.camera, abs=1e-9)
+    assert (np.abs(frame.depth - view.depth) < 0.03).mean() > 0.97

@@ -39,9 +39,11 @@ def message_of(pixels, encoding, stamp):
 class Bench:
     """The body on the test robot. It is the body's ports, and stands in for the nodes' heartbeats."""
 
-    def __init__(self, scene, seed=0, frame_ticks=4, **changes):
+    def __init__(self, scene, seed=0, frame_ticks=4, yaw=None, **changes):
         self.config = load_config("test_robot").model_copy(update={"map_frame": "odom", **changes})
         self.machine, self.ticks, self.frame_ticks = Machine(scene, seed), 0, frame_ticks
+        if yaw is not None:
+            self.machine.pose = self.machine.pose._replace(yaw=yaw)
         self.senses = Senses(self.config, lambda: self.now)
         self.senses.stream.color_info = sensing.camera_info_msg(CAMERA, 0)
         self.body = RobotBody(self.senses, self)
@@ -58,7 +60,11 @@ class Bench:
         machine.advance(TICK)
         base = Transform.of_pose(machine.odometry)
         if "tf" not in self.silent:
-            senses.add_tf(sensing.tf_msg(stamp, ("odom", "base_link", base), ("base_link", topics.CAMERA_FRAME, machine.mount)))
+            senses.add_tf(
+                sensing.tf_msg(
+                    stamp, ("odom", "base_link", base), ("base_link", topics.CAMERA_FRAME, machine.mount)
+                )
+            )
         if "odometry" not in self.silent:
             odometry = sensing.odometry_msg(base, stamp)
             odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = machine.velocity.tolist()
@@ -113,10 +119,14 @@ class Bench:
 class RobotLoop(Bench):
     """With the agent as well."""
 
-    def __init__(self, scene, folder, seed=0, frame_ticks=8, has_arm=True, **changes):
+    def __init__(self, scene, folder, seed=0, frame_ticks=7, has_arm=True, **changes):
         super().__init__(scene, seed, frame_ticks, **changes)
+        self.trail = []
         self.perceiver = Perceiver(WithSensorDepth(load_model("learned", "", "embedded")))
-        self.perception, self.settings = self.perceiver.model.capabilities, make_settings(switches=ROBOT_SWITCHES)
+        self.perception, self.settings = (
+            self.perceiver.model.capabilities,
+            make_settings(switches=ROBOT_SWITCHES),
+        )
         self.keeper, self.memory, self._folder, self._has_arm = None, Memory(), folder, has_arm
         self.run(until=lambda: self.frames)
 
@@ -129,8 +139,11 @@ class RobotLoop(Bench):
 
     def send_frame(self, frame):
         self.frames, self.memory.held = [frame], frame.body.held
+        self.trail.append(self.machine.pose[:2])
         percept, points = self.perceiver.perceive(frame)
-        self.controller.observe(Observation(frame, percept.detections, percept.depth, self.keeper.mapper.update(points)))
+        self.controller.observe(
+            Observation(frame, percept.detections, percept.depth, self.keeper.mapper.update(points))
+        )
 
     def do(self, *parameters):
         """The agent's result, and whether the task is truly done."""

@@ -36,6 +36,7 @@ class Controller:
         self.steps = 0  # in the current subgoal
         self._has_looked_around = self._is_map_replaced = False
         self._generation = self._last_forgotten = 0  # of the map, and of the instances' ids
+        self._subgoal: Subgoal
         self._behaviour: Behaviour[SubgoalResult]
 
     def observe(self, observation: Observation) -> None:
@@ -52,14 +53,14 @@ class Controller:
         self._has_looked_around, self._is_map_replaced = False, True
 
     def start(self, subgoal: Subgoal) -> None:
-        remembered = tuple(it for it in subgoal.use_instances if it > self._last_forgotten)
-        self.steps, self._behaviour = 0, self._pursue(replace(subgoal, use_instances=remembered))
+        self.steps, self._subgoal, self._behaviour = 0, subgoal, self._pursue(subgoal)
 
     def next(self) -> Command | SubgoalResult:
         """Call it after `start`, and then after observing the result of each command."""
-        if self._is_map_replaced and self.steps:
-            return self._stamped(SubgoalResult(Code.STOPPED, "the map was loaded or reset"))
-        self._is_map_replaced = False
+        if self._is_map_replaced:
+            self._is_map_replaced, self._behaviour = False, self._pursue(self._subgoal)
+            if self.steps > self._subgoal.begins_task:  # a task's first look may bring the news
+                return self._stamped(SubgoalResult(Code.STOPPED, "the map was loaded or reset"))
         try:
             command = next(self._behaviour)
         except StopIteration as stop:
@@ -100,7 +101,8 @@ class Controller:
         return carried if subgoal.verb == Verb.PICK_UP and is_wanted and is_allowed else None
 
     def _pursue(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
-        robot = self.robot
+        robot, remembered = self.robot, [it for it in subgoal.use_instances if it > self._last_forgotten]
+        subgoal = replace(subgoal, use_instances=tuple(remembered))
         carried = self._already_held(subgoal)
         if not carried and (refusal := self._refusal(subgoal)):
             return SubgoalResult(Code.REFUSED, refusal)

@@ -60,7 +60,8 @@ class Pursuit:
         noun = " or ".join(in_words(it.label) for it in self.subgoal.candidates if it.weight == heaviest)
         if any(any(it.failed_from.values()) for it in self.tries):
             return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
-        return SubgoalResult(Code.NOT_FOUND, f"{noun} not found")
+        was_seen = any(it.label in self.wanted and it.certainty(it.label) > _SURE for it in self.tries)
+        return SubgoalResult(Code.NOT_FOUND, f"{noun} not found" + " within reach" * was_seen)
 
     def _try_all(self) -> Behaviour[SubgoalResult | None]:
         """Each target that there is or that the search turns up, until it is at its end."""

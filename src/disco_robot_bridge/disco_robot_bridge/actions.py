@@ -104,8 +104,7 @@ class Actions:
         places: list[Array] = [np.array(it[:2]) for it in leg.waypoints]
         end = Pose(*leg.waypoints[-1][:2], leg.facing)
         if self._config.nav2 and self._length(leg) > _LONG_LEG:
-            if problem := (yield from self._by_nav2(end)):
-                return problem
+            yield from self._by_nav2(end)
             places = places[-1:]
         for place in places:
             if not (yield from drive_to(self._senses, np.array(self._in_odom(Pose(*place))[:2]))):
@@ -113,7 +112,7 @@ class Actions:
         yield from turn_to(self._senses, self._in_odom(end).yaw)
         return ""
 
-    def _by_nav2(self, goal: Pose) -> Action[str]:
+    def _by_nav2(self, goal: Pose) -> Action[None]:
         senses, errand = self._senses, None
         while errand is None or self.errand is not errand:  # it is taken away when the body brakes
             yield Velocity()  # which waits until the inputs are fresh
@@ -122,12 +121,13 @@ class Actions:
                 if senses.speed > 0.03:
                     check_the_way(senses, 0.05 + 0.6 * senses.speed)
                 yield Wish.NAV2
-        if errand.ending in (Ending.REFUSED, Ending.CANCELED):
+        if (
+            errand.ending != Ending.DONE
+        ):  # it may know of glass or a keep-out zone, so we do not try ourselves
             raise Halt(f"Nav2: {errand.message}")
         yield from self.fresh_sight()
-        if errand.ending == Ending.FAILED:
-            return f"Nav2: {errand.message}"
-        return "Nav2 stopped short" * (math.dist(self._sight.base[:2], goal[:2]) > _NAV2_SLACK)
+        if (gap := math.dist(self._sight.base[:2], goal[:2])) > _NAV2_SLACK:
+            raise Halt(f"Nav2 stopped {gap:.1f} m from its goal")
 
     def _finished(self, errand: Errand, who: str, patience: float) -> Action[str]:
         self.errand = errand

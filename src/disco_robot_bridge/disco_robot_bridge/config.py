@@ -49,7 +49,7 @@ class RobotConfig(Entry):
     max_turn: float = Field(default=0.8, ge=0.2, le=2, description="radians a second")
     nav2: OptionalName = Field(default="", description="the NavigateToPose action, for long legs")
     timeout: float = Field(
-        default=0.5, ge=0.15, le=3, description="seconds of silence that end a task; a third of it brakes"
+        default=0.45, ge=0.15, le=3, description="seconds of silence that end a task; a third of it brakes"
     )
     start_clearance: float = Field(
         default=0.0, ge=0, le=2, description="metres of floor around the start that you have seen to be clear"

@@ -33,12 +33,12 @@ def _interfere(rig: Rig, cause: str) -> None:
         rig.cause(cause)
 
 
-def try_stop(rig: Rig, cause: str, seconds: float) -> Stop:
-    """The cause lasts that long. The base is then watched as long again, in case it sets off by itself."""
+def try_stop(rig: Rig, cause: str, seconds: float, speed: float = 0.2) -> Stop:
+    """The cause begins at that speed, and lasts that long. The base is then watched for setting off."""
     began, rig.commands = list[float](), []
 
     def when_driving() -> None:
-        if not began and rig.commands and rig.commands[-1][1] > 0.2:
+        if not began and any(ahead >= speed and (ahead or turn) for _, ahead, turn in rig.commands[-1:]):
             began.append(time.monotonic())
             _interfere(rig, cause)
         elif began and time.monotonic() > began[0] + seconds:

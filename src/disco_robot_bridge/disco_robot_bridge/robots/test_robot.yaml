@@ -12,4 +12,4 @@
     tilt_action: /test_robot/follow_joint_trajectory
     tilt_joint: head_tilt
     manipulate: /test_robot/manipulate
-    reach: 1.3
+    reach: 1.5
