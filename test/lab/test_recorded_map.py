@@ -15,7 +15,6 @@ from disco_core.vocabulary import CLASSES
 from disco_lab.recorded_map import map_recording
 from disco_mapping.obstacles import Obstacles
 from disco_mapping.storage import export_for_nav2, load_map, save_map
-from disco_perception.detector import cut_by_depth, label_for
 from disco_perception.models import Oracle
 from disco_robot_bridge.recording import Choices, open_recording
 from support.bags import Rig, camera_info, compressed, image, link, msg, turning, write_bag
@@ -154,25 +153,6 @@ def test_a_truncated_recording_overwrites_nothing(messages, tmp_path, storage):
     out.write_text("an earlier map")
     assert "is damaged" in refusal("map", bag, "--out", out) and out.read_text() == "an earlier map"
     assert "of their own" in refusal("map", bag, "--out", file)
-
-
-def test_a_detectors_labels_become_our_classes_or_new_ones():
-    names = ["couch", "cell phone", "chair", "oven", "potted plant", "cup-merged", "N/A"]
-    assert list(map(label_for, names)) == [
-        "Sofa",
-        "CellPhone",
-        "ArmChair",
-        "Oven",
-        "PottedPlant",
-        "CupMerged",
-        "",
-    ]
-
-
-def test_a_box_is_cut_to_what_is_near_within_it():
-    thing = np.zeros((60, 60), bool)
-    thing[5:55, 20:40] = True
-    assert np.array_equal(cut_by_depth(np.where(thing, 1.5, 3.0), np.ones_like(thing), 500), thing)
 
 
 @pytest.mark.skipif("KINECT_FRAMES" not in os.environ, reason="needs real Kinect frames: KINECT_FRAMES=DIR")

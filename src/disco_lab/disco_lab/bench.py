@@ -16,6 +16,7 @@ from disco_core.settings import Settings
 from disco_core.tasks import TaskParameters, TaskType
 from disco_core.vocabulary import CLASSES
 from disco_lab.dense_map import DenseMap
+from disco_lab.floor_bench import floor_costs
 from disco_lab.loop import Loop
 from disco_mapping.mapper import Mapper
 from disco_mapping.representation import Differentiable
@@ -114,6 +115,7 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
                 _time_case(case, _Stopwatch())  # loads the kernels
             steps += _time_case(case, watch)
             on_progress((done + 1) / tasks)
+        on_a_floor = floor_costs()
     ms = {
         f"{name}_ms": 1000 * float(np.mean(seconds))
         for name, seconds in watch.seconds.items()
@@ -122,4 +124,6 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
     for source, count in zip((ORACLE, LEARNED), steps.tolist(), strict=True):
         ms[f"{source}_step_ms"] = 1000 * sum(watch.seconds[f"{source}_task"]) / count
     ms["map_update_speedup"] = ms["dense_map_update_ms"] / ms["map_update_ms"]
-    return {"tasks": tasks, "steps": int(steps[0])} | {name: round(value, 2) for name, value in ms.items()}
+    return {"tasks": tasks, "steps": int(steps[0])} | {
+        name: round(value, 2) for name, value in (ms | on_a_floor).items()
+    }
