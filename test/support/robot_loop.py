@@ -77,7 +77,7 @@ class Bench:
         if self._tilting and math.isclose(machine.tilt, machine.tilt_goal):
             self._tilting.ending = Ending.DONE
         self.body.tick()
-        self.body.answered = self.body.stamp
+        self.body.note_answer(self.body.stamp)
 
     def run(self, seconds=60, until=lambda: False):
         for _ in range(round(seconds / TICK)):

@@ -25,7 +25,7 @@ def node_actions(
             ros_arguments=["--log-level", given["log_level"]],
             additional_env=environment,
             output="screen",
-            sigterm_timeout="2",
+            sigterm_timeout="4",  # a detector may be in the middle of a frame
             sigkill_timeout="1",
             on_exit=Shutdown(reason=f"the {spec.name} node ended"),
         )

@@ -20,6 +20,7 @@ _BRAKING = 0.4  # seconds of zero velocity after a motion; then cmd_vel is left 
 _AT_REST = 4  # times the timeout, for which an input may be silent while the base stands still
 _STOP_HOLDS = 1.0  # seconds in which a stop outranks a new task, which may have been sent before it
 _ANSWER = 120.0  # seconds for the agent to take in a frame
+_QUICK = 0.7  # seconds for it to do so, under which it also gets frames on the way
 
 
 class RobotBody:
@@ -27,7 +28,8 @@ class RobotBody:
         self.senses, self._ports, self._actions = senses, ports, Actions(senses, ports)
         self.result: ActResult | None = None  # of the last action, once it has ended
         self.halted = ""  # why it takes no action until the next task
-        self.stamp = self.answered = 0  # of the last frame that was sent, and that control has taken in
+        self.stamp = 0  # of the last frame that was sent
+        self._is_answered, self._answer_time = True, 0.0  # by control, and in how many seconds
         self._action: Action[ActResult] | None = None
         self._pace, self._pitches = Pace(), tuple[float, ...]()
         self._last_tick, self._brake_until = senses.clock(), 0.0
@@ -53,6 +55,11 @@ class RobotBody:
             map_frame=frame,
             is_localised=frame != self.senses.odom_frame,
         )
+
+    def note_answer(self, stamp: int) -> None:
+        """Control has taken in the frame of that stamp."""
+        if stamp == self.stamp and not self._is_answered:
+            self._is_answered, self._answer_time = True, self.senses.silence("frame")
 
     def begin_task(self) -> None:
         if self.senses.silence("stop") > _STOP_HOLDS:
@@ -88,8 +95,9 @@ class RobotBody:
             self._ports.drive(Velocity())
         if sight:
             self._ports.send_depth(sight)
-            is_free = self._is_driving or not self._action  # else the action's own frame is soon due
-            if is_free and self.answered == self.stamp and self._pace.is_due(sight.shot):
+            # An action's own frame must not have to wait for a slow detector.
+            is_free = not self._action or (self._is_driving and self._answer_time < _QUICK)
+            if is_free and self._is_answered and self._pace.is_due(sight.shot):
                 self._send_frame(Outcome.NO_ACTION)
 
     def _step(self, action: Action[ActResult]) -> None:
@@ -116,9 +124,7 @@ class RobotBody:
 
     def _act(self, command: Command) -> Action[ActResult]:
         problem = yield from self._actions.carry_out(command)
-        yield from self._actions.until(
-            lambda: self.answered == self.stamp, "perception did not answer", _ANSWER
-        )
+        yield from self._actions.until(lambda: self._is_answered, "perception did not answer", _ANSWER)
         for _ in range(10):
             yield from self._actions.fresh_sight()
             if not (fault := self._send_frame(Outcome.FAILED if problem else Outcome.SUCCEEDED)):
@@ -137,6 +143,8 @@ class RobotBody:
         self.senses.color_fault = ""
         self._pace.done(sight.shot)
         self.stamp = max(frame.stamp, self.stamp + 1)  # even if the robot's clock has gone back
+        self._is_answered = False
+        self.senses.hear("frame")
         pitch = self._actions.pitch if len(self._pitches) > 1 else self._pitches[0]
         self._ports.send_frame(
             replace(frame, stamp=self.stamp, body=BodyState(outcome, self._actions.held, pitch))

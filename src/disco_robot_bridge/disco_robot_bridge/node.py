@@ -68,7 +68,7 @@ class BridgeNode(Node):
     def _hear(self, beat: Any) -> None:
         self._senses.hear(beat.frame_id)
         if beat.frame_id == "control":
-            self.body.answered = nanoseconds(beat.stamp)
+            self.body.note_answer(nanoseconds(beat.stamp))
 
     def _stop(self, _: Any) -> None:
         self.body.stop()
