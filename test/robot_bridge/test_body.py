@@ -79,6 +79,12 @@ def test_a_task_that_was_sent_before_a_stop_does_not_undo_it():
     assert bench.act(Move(0.25)).code == ActCode.STOPPED and not bench.commands
 
 
+def test_a_task_ends_when_its_time_is_up():
+    bench = bench_of(task_time=1.0)
+    bench.body.begin_task()
+    assert "task_time" in bench.act(Move(3.0)).message and bench.machine.pose.x < 1.3
+
+
 def test_it_does_not_set_off_towards_an_obstacle():
     bench = bench_of()
     bench.machine.obstruct(1.0)

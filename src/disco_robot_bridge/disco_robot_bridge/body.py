@@ -33,7 +33,7 @@ class RobotBody:
         self._action: Action[ActResult] | None = None
         self._pace, self._pitches = Pace(), tuple[float, ...]()
         self._last_tick, self._brake_until = senses.clock(), 0.0
-        self._is_driving = False
+        self._is_driving, self._deadline = False, math.inf
 
     def capabilities(self, has_arm: bool) -> BodyCapabilities | None:
         """None until it has seen something."""
@@ -63,7 +63,7 @@ class RobotBody:
 
     def begin_task(self) -> None:
         if self.senses.silence("stop") > _STOP_HOLDS:
-            self.halted = ""
+            self.halted, self._deadline = "", self.senses.clock() + self.senses.config.task_time
 
     def stop(self) -> None:
         """By the stop topic."""
@@ -86,6 +86,8 @@ class RobotBody:
         senses, now = self.senses, self.senses.clock()
         if self._is_driving and now - self._last_tick > senses.config.timeout:
             self.halt("the bridge itself was held up")
+        if self._action and now > self._deadline:
+            self.halt(f"it has taken {senses.config.task_time:.0f} s, which is all that task_time allows")
         self._last_tick = now
         if sight := senses.look():
             self._pitches = self._pitches or (TILTS if senses.config.tilt_joint else (sight.shot.pitch,))

@@ -51,6 +51,7 @@ class RobotConfig(Entry):
     timeout: float = Field(
         default=0.45, ge=0.15, le=3, description="seconds of silence that end a task; a third of it brakes"
     )
+    task_time: float = Field(default=900.0, ge=1, le=86400, description="seconds after which a task is ended")
     start_clearance: float = Field(
         default=0.0, ge=0, le=2, description="metres of floor around the start that you have seen to be clear"
     )

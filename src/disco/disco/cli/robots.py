@@ -90,7 +90,7 @@ def simulate_robot(
 
 
 def evaluate_robot(
-    out: Annotated[Path, typer.Option(help="The folder for summary.json and trials.jsonl.")],
+    out: Annotated[Path, typer.Option(help="The folder for the results. A run resumes from it.")],
     tasks: Annotated[int, typer.Option(min=0, max=1000, help="Half go-to, and half pick-and-place.")] = 30,
     seed: Annotated[int, typer.Option(min=0, max=MAX_SEED // 2, help="Of the first task.")] = 0,
     stops: Annotated[int, typer.Option(min=0, max=100, help="How often to time each safety stop.")] = 0,
@@ -102,16 +102,18 @@ def evaluate_robot(
     Example: disco eval-robot --out runs/robot --tasks 30 --stops 3
     """
     from disco.trials.stops import time_stops
-    from disco.trials.tasks import run_task, summarise
+    from disco.trials.tasks import digest, earlier_trials, run_task, summarise
     from disco_robot_bridge.config import load_config
 
-    config, trials = load_config(robot), []
+    config, file = load_config(robot), out / "trials.jsonl"
+    settings = digest(config)
+    trials = earlier_trials(file, seed, settings)
     with progress("driving") as report:
-        for number in range(tasks):
+        while len(trials) < tasks:
             os.environ.update(private_environment())
-            trials.append(run_task(config, seed + number))
-            write_atomically(out / "trials.jsonl", "".join(json.dumps(it) + "\n" for it in trials))
-            report((number + 1) / tasks, f"{sum(it['success'] for it in trials)} of {number + 1} done")
+            trials.append(run_task(config, seed + len(trials)) | {"settings": settings})
+            write_atomically(file, "".join(json.dumps(it) + "\n" for it in trials))
+            report(len(trials) / tasks, f"{sum(it['success'] for it in trials)} of {len(trials)} done")
     summary = summarise(trials) if trials else {}
     if stops:
         os.environ.update(private_environment())

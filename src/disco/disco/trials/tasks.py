@@ -1,5 +1,7 @@
 """Seeded go-to and pick-and-place tasks in the shipped homes."""
 
+import hashlib
+import json
 import re
 import time
 from pathlib import Path
@@ -8,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from disco.trials.rig import started
+from disco_core.errors import BadInput
 from disco_core.tasks import TaskParameters, TaskRequest, TaskType, Verb
 from disco_core.vocabulary import CLASSES, in_words
 from disco_lab.evaluation.metrics import rate
@@ -65,6 +68,21 @@ def run_task(config: RobotConfig, seed: int) -> dict[str, Any]:
             "greatest_delay_ms": [it["greatest_delay_ms"] for it in figures],
             "mapping_mb": round(_megabytes(rig.graph.processes["mapping"].pid)),
         }
+
+
+def digest(config: RobotConfig) -> str:
+    return hashlib.sha256(config.model_dump_json().encode()).hexdigest()[:16]
+
+
+def earlier_trials(file: Path, seed: int, settings: str) -> list[dict[str, Any]]:
+    """Of a run that is to be resumed."""
+    try:
+        trials = [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
+        if all((it["seed"], it["settings"]) == (n, settings) for n, it in enumerate(trials, seed)):
+            return trials
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise BadInput(f"{file} is of another seed or robot, or is damaged; use another --out")
 
 
 def summarise(trials: list[dict[str, Any]]) -> dict[str, Any]:

@@ -13,3 +13,4 @@
     tilt_joint: head_tilt
     manipulate: /test_robot/manipulate
     reach: 1.5
+    task_time: 300.0
