@@ -7,7 +7,7 @@ SITE = lib/python$(shell $(PYTHON) -c "import sys; print(*sys.version_info[:2], 
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/disco run "put a heated apple in the bin"
+	$(BIN)/disco run "put a heated apple in the bin" --video runs/demo.gif
 
 # Set ALFRED=DIR to run the tests that need ALFRED's data as well.
 test: .venv/installed .venv/thor2/installed .venv/thor5/installed

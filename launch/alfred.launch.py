@@ -7,8 +7,9 @@ from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import ExecuteProcess
 
 from disco.graph import HELP, Options, loopback_environment, nodes
-from disco.launching import description, node_actions
+from disco.launching import description, node_actions, rviz_actions
 from disco.preflight import preflight
+from disco_core.records import MAP_FRAME
 
 DEFAULTS = asdict(Options())
 
@@ -18,6 +19,7 @@ def _start(context: LaunchContext) -> list[Action]:
     options = Options(**{name: type(default)(given[name]) for name, default in DEFAULTS.items()}).checked()
     preflight(options)
     actions = node_actions(nodes(options), given, loopback_environment())
+    actions += rviz_actions(given, MAP_FRAME, loopback_environment())
     if options.sentence or options.episode:
         flags = [
             f"--{name}={given[name]}"

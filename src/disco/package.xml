@@ -17,6 +17,7 @@
   <exec_depend>disco_robot_bridge</exec_depend>
   <exec_depend>disco_sim_bridge</exec_depend>
   <exec_depend>disco_task</exec_depend>
+  <exec_depend>disco_viz</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>

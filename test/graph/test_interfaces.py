@@ -11,7 +11,7 @@ from disco.supervisor import Supervisor
 from disco_core.ros import sensing, topics
 from disco_core.tasks import Code, TaskRequest
 from support.commands import answer
-from support.services import call, result_of
+from support.services import result_of
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +52,10 @@ def test_a_late_viewer_gets_the_map_and_can_query_it(client):
     topics.MAP.subscribe(client.node, grids.append)
     client.wait(lambda: grids, "map", 60)
     assert {-1, 0, 100} == set(grids[-1].data)
-    best = call(client, QueryMap, "query_map", query="ottoman").places[0]
+    best = client.call(QueryMap, "query_map", query="ottoman").places[0]
     assert (best.x, best.y) == pytest.approx((4.9 - 1.25, 1.0 - 2.0), abs=0.55)
-    assert "matches 'giraffe'" in call(client, QueryMap, "query_map", query="giraffe").error_msg
-    assert sensing.window_of(call(client, GetSemanticMap, "get_semantic_map").map).seen.sum() > 100
+    assert "matches 'giraffe'" in client.call(QueryMap, "query_map", query="giraffe").error_msg
+    assert sensing.window_of(client.call(GetSemanticMap, "get_semantic_map").map).seen.sum() > 100
 
 
 @pytest.mark.parametrize(

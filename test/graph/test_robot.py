@@ -27,7 +27,7 @@ from disco_robot_bridge.config import load_config
 from disco_sim_bridge.test_robot.machine import Machine
 from support.commands import disco
 from support.scenes import shipped
-from support.services import call, result_of
+from support.services import result_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "person_as_arm.py"
 SEED = 106
@@ -82,7 +82,7 @@ def rig(tmp_path_factory):
 
 def act(rig, command):
     client = rig.client
-    call(client, Empty, "begin_task")
+    client.call(Empty, "begin_task")
     action = ActionClient(client.node, Act, "act")
     client.wait(action.server_is_ready, "act", 30)
     goal = result_of(client, action.send_goal_async(acting.command_msg(command, 0)))
@@ -130,12 +130,12 @@ def test_a_task_for_an_arm_is_refused_until_the_example_serves_one(rig):
 
 def test_the_map_is_saved_and_loaded_only_with_a_start_pose(rig):
     client = rig.client
-    assert call(client, SaveMap, "save_map", name="room", nav2=True).success
-    assert "outside the maps folder" in call(client, SaveMap, "save_map", name="../room").message
-    assert call(client, Trigger, "reset").success
-    assert "start_pose" in call(client, LoadMap, "load_map", name="room").message
-    assert call(client, LoadMap, "load_map", name="room", start_pose=[0.0, 0.0, 0.0]).success
-    assert call(client, Trigger, "reset").success
+    assert client.call(SaveMap, "save_map", name="room", nav2=True).success
+    assert "outside the maps folder" in client.call(SaveMap, "save_map", name="../room").message
+    assert client.call(Trigger, "reset").success
+    assert "start_pose" in client.call(LoadMap, "load_map", name="room").message
+    assert client.call(LoadMap, "load_map", name="room", start_pose=[0.0, 0.0, 0.0]).success
+    assert client.call(Trigger, "reset").success
 
 
 @pytest.mark.parametrize(

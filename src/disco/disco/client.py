@@ -36,8 +36,9 @@ class Client:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._tasks = ActionClient(self.node, ExecuteTask, "execute_task")
-        self._judge = self.node.create_client(Judge, judge)
+        self._judge, self._services = judge, dict[str, Any]()
         self._goal: Any = None
+        self._is_canceled = False
         self._capabilities: list[tuple[BodyCapabilities, PerceptionCapabilities]] = []
         when_capable(self.node, lambda body, perception: self._capabilities.append((body, perception)))
 
@@ -68,6 +69,15 @@ class Client:
         self.wait(future.done, what, patience)
         return future.result()
 
+    def call(self, service: Any, name: str, /, patience: float = _ANSWER, **fields: Any) -> Any:
+        if name not in self._services:
+            self._services[name] = self.node.create_client(service, name)
+        self.wait(self._services[name].service_is_ready, name, patience)
+        return self._answer(self._services[name].call_async(service.Request(**fields)), name, patience)
+
+    def wait_until_ready(self, patience: float = PATIENCE) -> None:
+        self.wait(self._tasks.server_is_ready, "the task node", patience)
+
     def capabilities(self, patience: float = PATIENCE) -> tuple[BodyCapabilities, PerceptionCapabilities]:
         self.wait(lambda: self._capabilities, "the bridge or perception", patience)
         return self._capabilities[0]
@@ -79,7 +89,8 @@ class Client:
         patience: float = PATIENCE,
     ) -> TaskResult:
         """Waits up to `patience` for the graph to be ready, then for as long as the task takes."""
-        self.wait(self._tasks.server_is_ready, "the task node", patience)
+        self.wait_until_ready(patience)
+        self._is_canceled = False
         sent = self._tasks.send_goal_async(
             acting.request_msg(request), lambda m: on_progress(acting.progress_of(m.feedback))
         )
@@ -87,21 +98,22 @@ class Client:
         if not goal.accepted:
             raise GraphError("the robot is busy with another task; wait for it, or cancel it")
         self._goal, outcome = goal, goal.get_result_async()
+        if self._is_canceled:  # while it was on its way
+            self.cancel()
         self.wait(lambda: outcome.done() or not self._tasks.server_is_ready(), "the task node", float("inf"))
         self._goal = None
         return acting.task_result_of(self._answer(outcome, "the task node").result)
 
     def cancel(self) -> None:
         """A robot stops at once, and a simulator after its current step."""
-        if self._goal:
-            self._goal.cancel_goal_async()
+        self._is_canceled = True
+        if goal := self._goal:
             self._goal = None
+            goal.cancel_goal_async()
 
     def verdict(self, tasks: Sequence[TaskParameters]) -> Verdict:
         """The simulator's, on the latest task or chain. An ALFRED episode ignores `tasks` for its own."""
-        self.wait(self._judge.service_is_ready, "the bridge's judge", _ANSWER)
-        request = Judge.Request(goals=list(map(acting.parameters_msg, tasks)))
-        response = self._answer(self._judge.call_async(request), "the judge")
+        response = self.call(Judge, self._judge, goals=list(map(acting.parameters_msg, tasks)))
         if response.error_msg:
             raise GraphError(response.error_msg)
         return acting.verdict_of(response)

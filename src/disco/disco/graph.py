@@ -116,6 +116,10 @@ def nodes(options: Options) -> list[NodeSpec]:
     ]
 
 
+def viz_node(**outputs: str) -> NodeSpec:
+    return NodeSpec("viz", "disco_viz.node", {**outputs})
+
+
 def robot_nodes(config: "RobotConfig") -> list[NodeSpec]:
     from disco_core.records import ROBOT
     from disco_core.settings import ROBOT_SWITCHES, make_settings
@@ -141,6 +145,10 @@ def robot_environment(config: "RobotConfig") -> dict[str, str]:
 def private_environment() -> dict[str, str]:
     """A domain of its own keeps a run apart from any other."""
     return loopback_environment() | {"ROS_DOMAIN_ID": str(1 + secrets.randbelow(100))}
+
+
+def private_namespace() -> str:
+    return f"/disco_{secrets.token_hex(4)}"
 
 
 def simulated_robot_node(home: str, seed: int, **parameters: bool) -> NodeSpec:

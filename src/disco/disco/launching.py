@@ -8,12 +8,14 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from disco.graph import NodeSpec
+from disco.graph import NodeSpec, viz_node
+from disco_viz import LAYOUT
 
 
 def node_actions(
     specs: Iterable[NodeSpec], given: Mapping[str, str], environment: dict[str, str]
 ) -> list[Action]:
+    """With the viz node, which idles until a viewer comes."""
     return [
         Node(
             executable=sys.executable,
@@ -29,8 +31,22 @@ def node_actions(
             sigkill_timeout="1",
             on_exit=Shutdown(reason=f"the {spec.name} node ended"),
         )
-        for spec in specs
+        for spec in (*specs, viz_node())
     ]
+
+
+def rviz_actions(given: Mapping[str, str], frame: str, environment: dict[str, str]) -> list[Action]:
+    if given["rviz"].lower() not in ("true", "1"):
+        return []
+    rviz = Node(
+        package="rviz2",
+        executable="rviz2",
+        namespace=given["namespace"] or None,
+        arguments=["-d", str(LAYOUT), "-f", frame],
+        remappings=[("/tf", "tf"), ("/tf_static", "tf_static")],
+        additional_env=environment,
+    )
+    return [rviz]
 
 
 def description(
@@ -40,6 +56,7 @@ def description(
 ) -> LaunchDescription:
     """Each argument is a name, a default if it has one, and its help."""
     common = (
+        ("rviz", "false", "true opens rviz2 with our layout."),
         ("namespace", namespace, "Gives a second robot its own names."),
         ("log_level", "info", "Of every node."),
     )

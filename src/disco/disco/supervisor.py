@@ -12,7 +12,7 @@ from disco.graph import NodeSpec
 from disco_core.errors import BadInput, GraphError
 from disco_core.processes import die_with_parent, how_it_ended
 
-_GRACE = 2.0  # seconds for the nodes to stop by themselves
+_GRACE = 4.0  # seconds for the nodes to stop by themselves, and to save what they have recorded
 
 
 class Supervisor:

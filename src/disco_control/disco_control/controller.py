@@ -9,6 +9,7 @@ from disco_control.approach import travel
 from disco_control.containers import close_up
 from disco_control.fine.policy import Policy
 from disco_control.instance import Instance
+from disco_control.intent import intent_of
 from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
 from disco_control.search import first_pitch, look_around
@@ -16,6 +17,7 @@ from disco_control.skills import SKILLS, put_back
 from disco_control.stances import Choices
 from disco_core.commands import Command
 from disco_core.geometry import CELL, Vector
+from disco_core.intents import Intent
 from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
@@ -53,6 +55,7 @@ class Controller:
         self._has_looked_around, self._is_map_replaced = False, True
 
     def start(self, subgoal: Subgoal) -> None:
+        self.robot.bound_for = "", None
         self.steps, self._subgoal, self._behaviour = 0, subgoal, self._pursue(subgoal)
 
     def next(self) -> Command | SubgoalResult:
@@ -67,6 +70,10 @@ class Controller:
             return self._stamped(stop.value)
         self.steps += 1
         return command
+
+    def intent(self, command: Command) -> Intent:
+        """Behind the command that `next` has just given."""
+        return intent_of(self.robot, self._subgoal, command)
 
     def interrupt(self, code: Code, message: str) -> SubgoalResult:
         """Ends the subgoal. Its last command was not carried out."""
@@ -117,7 +124,7 @@ class Controller:
             )
             self._has_looked_around = True
         if subgoal.point:
-            result = yield from self._go_to_point(subgoal.point)
+            result = yield from self._go_to_point(subgoal.point, subgoal.facing)
         else:
             result = yield from (Pursuit(robot, subgoal).run() if subgoal.candidates else self._put_back())
         if not self._is_needed_open(subgoal, result):
@@ -135,12 +142,12 @@ class Controller:
             return SubgoalResult(Code.NONE)
         return SubgoalResult(Code.FAILED, "it would not go where it was found")
 
-    def _go_to_point(self, point: Vector) -> Behaviour[SubgoalResult]:
+    def _go_to_point(self, point: Vector, facing: float | None) -> Behaviour[SubgoalResult]:
+        turns = np.zeros(4) if facing is None else 10 * (1 - np.cos(np.arange(4) * np.pi / 2 - facing))
+
         def there() -> Choices:
             gaps = np.linalg.norm(self.robot.routes.places - point[:2], axis=-1, keepdims=True)
-            return Choices(
-                np.repeat(20 * gaps / CELL, 4, axis=-1), np.full((*gaps.shape[:2], 4), self.robot.pitch)
-            )
+            return Choices(20 * gaps / CELL + turns, np.full((*gaps.shape[:2], 4), self.robot.pitch))
 
         self.robot.phase = "coarse"
         yield from travel(self.robot, there)

@@ -69,6 +69,7 @@ class Coverage:
     def __init__(self) -> None:
         self._looked = Grid((len(TIERS), 4), bool)  # by tier and heading
         self._spread = _WIDEST
+        self.unnoticed: tuple[Cell, Array] | None = None  # as of the last prospects, for viewers
 
     def fit(self, camera: Intrinsics) -> None:
         self._spread = min(round(camera.cx / camera.fx, 1), _WIDEST)
@@ -92,6 +93,7 @@ class Coverage:
         times = np.einsum("ijth->tij", looked.view(np.uint8))
         for tier, chance, count in zip(TIERS, chances, times, strict=True):
             unnoticed[list(tier.bands)] *= ((1 - chance) ** np.arange(5) ** 0.7)[count]
+        self.unnoticed = first, unnoticed
         gains = np.zeros((len(TIERS), len(places), 4))
         for index, tier in enumerate(TIERS):
             findable = chances[index] * unnoticed[list(tier.bands)].sum(axis=0)

@@ -38,6 +38,7 @@ class ControlNode(Node):
         self._waiter = Waiter(self)
         self._act = ActionClient(self, Act, "act")
         self._begin_task = self.create_client(Empty, "begin_task")  # a bridge need not offer it
+        self._intents = topics.INTENT.publisher(self)
         self._observed = 0  # the stamp of the last observation
         when_capable(self, self._start)
 
@@ -86,6 +87,10 @@ class ControlNode(Node):
         while not isinstance(command := controller.next(), SubgoalResult):
             if handle.is_cancel_requested:
                 return controller.interrupt(Code.CANCELED, "it was canceled")
+            if self._intents.get_subscription_count():
+                self._intents.publish(
+                    acting.intent_msg(controller.intent(command), controller.robot.body.map_frame)
+                )
             action = await self._waiter.send(self._act, acting.command_msg(command, self._observed), "act")
             acted = acting.act_result_of(
                 await self._waiter.outcome(self._act, action, handle, "act", patience)

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import ndimage
 
-from disco_control.map_view import MapView
 from disco_control.routes import AHEAD, Routes, State
 from disco_control.survey import Survey
 from disco_core.geometry import Array
 from disco_core.grid import Cell, Grid
+from disco_core.map_view import MapView
 from disco_core.vocabulary import Affordance
 
 UNKNOWN_COST = 2.5  # a route may lead through unseen cells, though the body enters none

@@ -42,6 +42,7 @@ def step_towards(robot: Robot, goal: State, highest: float = DOWNWARD) -> Behavi
     as much of the route as is known.
     """
     index, before, path = robot.routes.index(goal), robot.pitch, robot.routes.path_to(goal)
+    robot.bound_for = robot.phase, goal
     if robot.body.legs:
         return (yield from drive_along(robot, path))
     motion, after = path[0]

@@ -1,5 +1,6 @@
 """What flows from the body towards control. Stamps are nanoseconds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -8,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from disco_core.geometry import Array, Intrinsics, Transform
+from disco_core.vocabulary import affordance_bits
 
 ROBOT = "robot"  # the name of any body that is not a simulator's
 MAP_FRAME = "map"
+VIEW_FRAME = "disco_view"  # the same as the map frame, whatever a robot calls that
 
 
 def nanoseconds(time: Any) -> int:
@@ -94,6 +97,11 @@ class Detections:
     items: tuple[Detection, ...]
     masks: Array  # [height, width] uint16; n + 1 where items[n] is
     held: Detection | None = None  # what the thing in the hand looks like
+
+    def affordances(self, known: Sequence[str]) -> Array:
+        """Each pixel's bits."""
+        bits = [0, *(affordance_bits(item.affordances, known) for item in self.items)]
+        return np.array(bits, np.uint16).take(self.masks)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from disco_core.geometry import Vector
+from disco_core.geometry import Pose, Vector
 
 
 class TaskType(StrEnum):
@@ -77,6 +77,7 @@ class Subgoal:
     needed_later: tuple[str, ...] = ()
     begins_task: bool = False  # steps and failures are counted anew
     is_present: bool = False  # such a thing is sure to be here, as in a benchmark, so a long shot will do
+    facing: float | None = None  # the yaw to end at, with a point
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class TaskRequest:
     step_sentences: tuple[str, ...] = ()
     parameters: TaskParameters | None = None  # if given, the sentences are not parsed
     best_guess: bool = False  # never refuse the sentence, as a benchmark requires
+    place: Pose | None = None  # go there, in place of a sentence
 
 
 @dataclass(frozen=True)

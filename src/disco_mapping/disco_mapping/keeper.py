@@ -84,8 +84,6 @@ class Keeper:
             return np.eye(4)
         if not self._base:
             raise BadInput("a start_pose needs a robot that has sent depth; a simulator takes none")
-        if not np.isfinite(start).all():
-            raise BadInput("the start_pose must be three finite numbers")
         return self._base.matrix @ np.linalg.inv(start.matrix)
 
     def _empty(self) -> Mapper:

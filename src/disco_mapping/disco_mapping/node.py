@@ -12,9 +12,8 @@ from std_srvs.srv import Trigger
 from disco_core.errors import BadInput
 from disco_core.files import MAPS_FOLDER
 from disco_core.findings import Finding, Level
-from disco_core.geometry import Pose
 from disco_core.records import BodyCapabilities, PerceptionCapabilities, nanoseconds
-from disco_core.ros import sensing, topics
+from disco_core.ros import acting, sensing, topics
 from disco_core.ros.health import start_diagnostics, start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
 from disco_core.ros.waiting import when_capable
@@ -100,9 +99,7 @@ class MappingNode(Node):
         self.create_service(service, name, answer)
 
     def _load(self, request: LoadMap.Request) -> str:
-        if len(request.start_pose) not in (0, 3):
-            raise BadInput("a start_pose is x, y and yaw")
-        file = self.keeper.load(request.name, Pose(*request.start_pose) if request.start_pose else None)
+        file = self.keeper.load(request.name, acting.pose_of(request.start_pose))
         return self._announce(f"loaded {file}")
 
     def _reset(self, _: Trigger.Request) -> str:

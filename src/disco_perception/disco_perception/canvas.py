@@ -1,13 +1,10 @@
 """Overlapping masks, painted into one image of instances."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numba import njit
 
 from disco_core.geometry import Array
 from disco_core.records import Detection, Detections
-from disco_core.vocabulary import affordance_bits
 
 MAX_INSTANCES = 100
 
@@ -46,11 +43,6 @@ class Canvas:
         differs = np.array([True, *(other.label != item.label for other in self.items)])
         if len(self.items) < MAX_INSTANCES and _paint(window, mask, self.areas, differs, len(differs)):
             self.items.append(item)
-
-    def affordances(self, known: Sequence[str]) -> Array:
-        """Each pixel's bits."""
-        bits = [0, *(affordance_bits(item.affordances, known) for item in self.items)]
-        return np.array(bits, np.uint16).take(self.masks)
 
     @property
     def detections(self) -> Detections:

@@ -98,7 +98,7 @@ class Detector:
                 item = Detection(label, float(it["score"] or MIN_SCORE), usual_affordances(label))
                 canvas.add(item, *self._mask(it, frame, depth, standing))
         known = np.where(depth > 0, depth, np.float32("nan"))
-        return Percept(known, canvas.detections, canvas.affordances(AFFORDANCES))
+        return Percept(known, canvas.detections, canvas.detections.affordances(AFFORDANCES))
 
     @staticmethod
     def _mask(found: dict[str, Any], frame: Frame, depth: Array, standing: Array) -> tuple[Array, int, int]:

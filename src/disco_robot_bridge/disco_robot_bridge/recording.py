@@ -15,13 +15,14 @@ from disco_core.errors import BadInput
 from disco_robot_bridge.config import SLACK, TRANSPORT
 from disco_robot_bridge.images import encoding_of, is_depth
 from disco_robot_bridge.stream import RgbdStream, Shot
-from disco_robot_bridge.transforms import SECOND, Transforms, frame_of
+from disco_robot_bridge.transforms import SECOND, Transforms, frame_of, stamp_of
 
 _IMAGES, _INFO, _TF = (
     ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"),
     "sensor_msgs/msg/CameraInfo",
     "tf2_msgs/msg/TFMessage",
 )
+_CAPABILITIES, _DETECTIONS_KEPT = "disco_interfaces/msg/PerceptionCapabilities", 40
 _TF_SURVEY = 30 * SECOND  # from the start, in which the tree's frames must have appeared
 
 
@@ -77,13 +78,20 @@ class Recording:
                 f"TF places {camera!r} only in {self.map_frame!r}; record odometry's /tf, or give --frame"
             )
         self.stream = RgbdStream(tree, self.map_frame, choices.slack, choices.floor)
+        # DISCO's own recordings hold what perception made of each frame.
+        self._detections_topic = self.depth.removesuffix("depth") + "detections"
+        capabilities = self._firsts(_CAPABILITIES)
+        self.perception = capabilities.get(self.depth.removesuffix("depth") + "capabilities")
+        self.detections: dict[int, Any] = {}  # the latest, by stamp
         self.stream.color_info = self._info_for(self.color, images[self.color], infos)
         self.stream.depth_info = self._info_for(self.depth, images[self.depth], infos)
 
     def shots(self, on_progress: Callable[[float], None]) -> Iterator[Shot]:
         reader, stream = self._reader, self.stream
         wanted = [
-            it for it in reader.connections if it.topic in (self.color, self.depth) or it.msgtype == _TF
+            it
+            for it in reader.connections
+            if it.topic in (self.color, self.depth, self._detections_topic) or it.msgtype == _TF
         ]
         for topic, time, message in self._messages(wanted):
             if topic == self.color:
@@ -91,6 +99,10 @@ class Recording:
             elif topic == self.depth:
                 stream.add_depth(message)
                 on_progress((time - reader.start_time) / max(reader.duration, 1))
+            elif topic == self._detections_topic:
+                self.detections = dict(
+                    [*self.detections.items(), (stamp_of(message), message)][-_DETECTIONS_KEPT:]
+                )
             else:
                 stream.transforms.add(message.transforms, topic.endswith("tf_static"))
             yield from stream.shots()

@@ -29,7 +29,7 @@ from disco.cli.common import (
     table,
     workers_for,
 )
-from disco.graph import MAX_SEED, Options
+from disco.graph import HELP, MAX_SEED, Options
 from disco_sim_bridge.engines import THOR, Engine
 
 Out = Annotated[
@@ -84,6 +84,8 @@ def evaluate(
 
     Example: disco eval --alfred ~/alfred --split tune --limit 100 --out runs/tune
     """
+    of_run = {name: value for name, value in locals().items() if name in HELP}
+    from disco.report import write_report
     from disco_lab.evaluation.agent import Agent
     from disco_lab.evaluation.evaluate import evaluate
     from disco_lab.evaluation.selection import Selection
@@ -94,7 +96,8 @@ def evaluate(
     agent = Agent.of(perception, language, preset, switches, parser, parses, weights, policy)
     with progress("episodes") as report:
         summary = evaluate(engine, alfred, selection, agent, out, pool, report)
-    show(summary, as_json, lambda: _evaluation_text(summary))
+    page = write_report(out, summary, Options(**{**of_run, "alfred": str(alfred.resolve())}))
+    show(summary, as_json, lambda: f"{_evaluation_text(summary)}\nReport: {page}")
 
 
 def _evaluation_text(summary: dict[str, Any]) -> str:

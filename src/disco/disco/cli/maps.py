@@ -57,7 +57,7 @@ def make_map(
     Example: disco map rosbag2_kitchen --out kitchen.map --nav2 kitchen.yaml
     """
     from disco_core.grid import FREE
-    from disco_lab.recorded_map import map_recording
+    from disco_lab.recorded_map import Replayed, map_recording
     from disco_mapping.obstacles import FINE, Obstacles
     from disco_mapping.storage import export_for_nav2, save_map
     from disco_perception.detector import Detector
@@ -71,9 +71,8 @@ def make_map(
         ) as recording,
         progress("mapping") as report,
     ):
-        made = map_recording(
-            recording.shots(report), recording.stream, Detector(detector), obstacles, depth_scale
-        )
+        model = Replayed(recording) if recording.perception and not detector else Detector(detector)
+        made = map_recording(recording.shots(report), recording.stream, model, obstacles, depth_scale)
     save_map(out, made.mapper, recording.map_frame)
     if nav2:
         export_for_nav2(nav2, obstacles)

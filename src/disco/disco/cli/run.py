@@ -1,7 +1,7 @@
 """`disco run` and `disco send`."""
 
 import os
-import secrets
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +24,7 @@ from disco.cli.common import (
     ThorBinary,
     ThorTimeout,
     Weights,
+    note,
 )
 from disco.graph import (
     HELP,
@@ -32,6 +33,7 @@ from disco.graph import (
     loopback_environment,
     nodes,
     private_environment,
+    private_namespace,
     robot_environment,
 )
 
@@ -63,6 +65,14 @@ def run(
     parses: ParsesFile = "",
     weights: Weights = "",
     policy: PolicyFile = "",
+    view: Annotated[
+        bool, typer.Option("--view", help="Watch in Rerun; with no display, in a browser.")
+    ] = False,
+    browser: Annotated[bool, typer.Option("--browser", help="Watch in Rerun in a browser.")] = False,
+    video: Annotated[
+        Path | None, typer.Option(help="Write an MP4 or GIF of the camera, map and plan.")
+    ] = None,
+    record: Annotated[Path | None, typer.Option(help="Write a rosbag2 recording to this new folder.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start the five nodes, carry out a task, and stop them.
@@ -71,21 +81,31 @@ def run(
 
     Example: disco run "put the remote control on the sofa" --home living_room --seed 3
     """
-    given = {name: value for name, value in locals().items() if name not in ("sentence", "as_json")}
+    given = {name: value for name, value in locals().items() if name in HELP and name != "sentence"}
     options = Options(sentence or "", **given).checked()
     from disco.cli.tasking import carry_out, take_orders
     from disco.client import Client
     from disco.preflight import preflight
     from disco.supervisor import Supervisor
+    from disco.watching import watching
 
     request = _request(options) if episode or sentence is not None else None
     preflight(options)
     os.environ.update(private_environment())
-    namespace = f"/disco_{secrets.token_hex(4)}"
-    with Supervisor(nodes(options), namespace) as supervisor, Client(namespace, supervisor.check) as client:
-        status = (
-            carry_out(client, request, as_json, options.language) if request else take_orders(client, as_json)
-        )
+    namespace = private_namespace()
+    with watching(view, browser, video, record, note) as watch:
+        with (
+            Supervisor(nodes(options) + watch.nodes, namespace) as supervisor,
+            Client(namespace, supervisor.check) as client,
+            watch.following(client),
+        ):
+            status = (
+                carry_out(client, request, as_json, options.language)
+                if request
+                else take_orders(client, as_json)
+            )
+        sys.stdout.flush()
+        watch.linger()
     raise typer.Exit(status)
 
 

@@ -1,6 +1,7 @@
 """Gives tasks to a graph and tells the user how they go. Each function returns the exit status."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -39,7 +40,9 @@ def carry_out(
                 note(f"  [{number}/{count}] {progress.subgoals[progress.current]}")
             status.update(Text(f"step {progress.steps}: {progress.phase.replace('_', ' ')}"))
 
-        result = client.do(request, on_progress, patience)
+        client.wait_until_ready(patience)
+        began, result = time.monotonic(), client.do(request, on_progress)
+        seconds = time.monotonic() - began
         if result.code == Code.REFUSED and not result.steps:
             raise BadInput(result.message)
         # Nothing judges a robot, so its own belief stands.
@@ -53,6 +56,7 @@ def carry_out(
         "claimed": result.claimed,
         "reason": reason,
         "steps": result.steps,
+        "seconds": round(seconds, 2),
         "sentence": request.sentence,
         "tasks": list(map(asdict, result.tasks)),
         "subgoals": result.subgoals,

@@ -1,5 +1,6 @@
 """Commands, subgoals and tasks, to and from the messages of their actions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from disco_interfaces.srv import Judge
 
 from disco_core.commands import ActCode, ActResult, Command, Interact, Leg, Move, Tilt, Touch, Turn
 from disco_core.errors import BadInput, known_name
-from disco_core.geometry import Vector
+from disco_core.geometry import Pose, Vector
+from disco_core.intents import Intent, TaskState
 from disco_core.records import nanoseconds
-from disco_core.ros.sensing import image_msg, image_of, point_msg, time_msg
+from disco_core.ros.sensing import header, image_msg, image_of, point_msg, time_msg
 from disco_core.tasks import (
     TASK_TYPES,
     Candidate,
@@ -35,6 +37,13 @@ _MOTIONS: dict[int, type[Move | Turn | Tilt]] = {
 
 def _vector(point: Any) -> Vector:
     return point.x, point.y, point.z
+
+
+def pose_of(numbers: Sequence[float]) -> Pose | None:
+    """Of a field that may be left empty."""
+    if len(numbers) not in (0, 3) or not all(abs(it) < 1e6 for it in numbers):
+        raise BadInput("a pose is three finite numbers: x, y and yaw")
+    return Pose(*numbers) if numbers else None
 
 
 def command_msg(command: Command, stamp: int) -> Act.Goal:
@@ -82,6 +91,7 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
         needed_later=list(subgoal.needed_later),
         begins_task=subgoal.begins_task,
         is_present=subgoal.is_present,
+        facing=[] if subgoal.facing is None else [float(subgoal.facing)],
     )
 
 
@@ -95,6 +105,7 @@ def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
         tuple(goal.needed_later),
         goal.begins_task,
         goal.is_present,
+        next(iter(goal.facing), None),
     )
 
 
@@ -138,12 +149,17 @@ def request_msg(request: TaskRequest) -> ExecuteTask.Goal:
         step_sentences=list(request.step_sentences),
         parameters=parameters_msg(request.parameters),
         best_guess=request.best_guess,
+        place=list(map(float, request.place or ())),
     )
 
 
 def request_of(goal: ExecuteTask.Goal) -> TaskRequest:
     return TaskRequest(
-        goal.sentence, tuple(goal.step_sentences), parameters_of(goal.parameters), goal.best_guess
+        goal.sentence,
+        tuple(goal.step_sentences),
+        parameters_of(goal.parameters),
+        goal.best_guess,
+        pose_of(goal.place),
     )
 
 
@@ -167,6 +183,43 @@ def task_result_msg(result: TaskResult) -> ExecuteTask.Result:
 
 def task_result_of(m: ExecuteTask.Result) -> TaskResult:
     return TaskResult(Code(m.error_code), m.error_msg, tasks_of(m.tasks), tuple(m.subgoals), m.steps)
+
+
+def task_state_msg(state: TaskState) -> msg.TaskState:
+    message = msg.TaskState(header=header(state.stamp, ""), sentence=state.sentence, error_msg=state.error)
+    message.subgoals, message.current, message.has_ended = (
+        list(state.subgoals),
+        state.current,
+        state.has_ended,
+    )
+    return message
+
+
+def task_state_of(m: msg.TaskState) -> TaskState:
+    return TaskState(
+        nanoseconds(m.header.stamp), m.sentence, tuple(m.subgoals), m.current, m.has_ended, m.error_msg
+    )
+
+
+def intent_msg(intent: Intent, map_frame: str) -> msg.Intent:
+    return msg.Intent(
+        header=header(intent.stamp, map_frame),
+        wanted=list(intent.wanted),
+        phase=intent.phase,
+        action=intent.action,
+        target=list(intent.target),
+        certainty=float(intent.certainty),
+        guesses=list(map(point_msg, intent.guesses)),
+        path=list(map(point_msg, intent.path)),
+        stance=list(map(float, intent.stance or ())),
+    )
+
+
+def intent_of(m: msg.Intent) -> Intent:
+    places = tuple(map(_vector, m.guesses)), tuple(map(_vector, m.path)), pose_of(m.stance)
+    return Intent(
+        nanoseconds(m.header.stamp), tuple(m.wanted), m.phase, m.action, tuple(m.target), m.certainty, *places
+    )
 
 
 def verdict_msg(verdict: Verdict) -> Judge.Response:

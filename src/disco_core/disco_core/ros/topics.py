@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from diagnostic_msgs.msg import DiagnosticArray
 from disco_interfaces import msg
+from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -35,8 +36,8 @@ class Topic(NamedTuple):
     def publisher(self, node: Node) -> Any:
         return node.create_publisher(self.type, self.name, self.qos)
 
-    def subscribe(self, node: Node, callback: Callable[[Any], None]) -> None:
-        node.create_subscription(self.type, self.name, callback, self.qos)
+    def subscribe(self, node: Node, callback: Callable[[Any], None]) -> Any:
+        return node.create_subscription(self.type, self.name, callback, self.qos)
 
 
 COLOR = Topic("camera/color/image_raw", Image)
@@ -64,6 +65,10 @@ DEPTH = Topic("perception/depth", Image)
 
 MAP = Topic("map", OccupancyGrid)
 SEMANTIC_MAP = Topic("semantic_map", msg.SemanticMap)
+
+TASK_STATE = Topic("task_state", msg.TaskState, depth=10)
+INTENT = Topic("intent", msg.Intent, depth=10)
+GOAL_POSE = Topic("goal_pose", PoseStamped, is_latched=False)
 
 FRAME = (COLOR, CAMERA_INFO, TF, BODY_STATE)
 ORACLE = (ORACLE_DEPTH, ORACLE_DETECTIONS, ORACLE_AFFORDANCES)

@@ -10,9 +10,9 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from disco_core.records import BodyCapabilities, PerceptionCapabilities, nanoseconds
+from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.ros.runtime import every
-from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of
+from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of, stamp_of
 from disco_core.ros.topics import BODY_CAPABILITIES, PERCEPTION_CAPABILITIES, Topic
 
 PATIENCE = 120.0  # seconds; a node's first frame includes compiling its kernels
@@ -42,8 +42,7 @@ class SameStamp:
         return ", ".join(late)
 
     def _receive(self, index: int, message: Any) -> None:
-        stamped = message.transforms[0] if getattr(message, "transforms", None) else message
-        self._stamps[index], self._messages[index] = nanoseconds(stamped.header.stamp), message
+        self._stamps[index], self._messages[index] = stamp_of(message), message
         if len(set(self._stamps)) == 1:
             self._callback(*self._messages)
 

@@ -75,7 +75,8 @@ class Compact:
         return Percept(
             depth_within(canvas.masks, cells.depth.reshape(shape), canvas.areas),
             canvas.detections,
-            canvas.affordances(self.capabilities.affordances) | floor * np.uint16(1 << self._navigate),
+            canvas.detections.affordances(self.capabilities.affordances)
+            | floor * np.uint16(1 << self._navigate),
         )
 
     def _look_closer(self, color: Array, planes: Array, proposals: Proposals, canvas: Canvas) -> None:

@@ -1,4 +1,4 @@
-"""Control's copy of the semantic map, kept up from the windows that mapping sends."""
+"""A copy of the semantic map, kept up from the windows that mapping sends."""
 
 import numpy as np
 

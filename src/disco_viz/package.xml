@@ -1,0 +1,27 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>disco_viz</name>
+  <version>0.1.0</version>
+  <description>Markers for rviz, the live viewer, videos, recordings and reports.</description>
+  <maintainer email="maintainers@example.org">The DISCO for ROS 2 maintainers</maintainer>
+  <license>MIT</license>
+
+  <exec_depend>disco_core</exec_depend>
+  <exec_depend>disco_interfaces</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
