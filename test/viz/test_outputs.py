@@ -38,6 +38,7 @@ def run(tmp_path_factory):
         )
     page = process.stderr.readline().split()[-1]
     report = json.loads(process.stdout.readline())
+    assert any("stays open" in line for line in process.stderr)
     yield folder, report, page, process
     children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(signal.SIGINT)

@@ -59,7 +59,8 @@ def test_a_late_viewer_gets_every_display_and_can_choose_a_query_and_a_goal():
             "the displays",
             60,
         )
-        assert (fixed := MANAGER["Global Options"]["Fixed Frame"]) == links[0].header.frame_id
+        fixed = MANAGER["Global Options"]["Fixed Frame"]
+        assert links[0].header.frame_id == fixed
         for message in shown.values():
             assert isinstance(message, Image) or {
                 it.header.frame_id for it in getattr(message, "markers", [message])

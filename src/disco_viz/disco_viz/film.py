@@ -25,7 +25,8 @@ class _Mp4:
         )
 
     def add(self, image: Array) -> None:
-        self._stream.height, self._stream.width = image.shape[:2]
+        if not self._stream.codec_context.is_open:
+            self._stream.height, self._stream.width = image.shape[:2]
         self._container.mux(self._stream.encode(av.VideoFrame.from_ndarray(image, "rgb24")))
 
     def close(self, last: Array) -> None:

@@ -98,6 +98,6 @@ def open_viewer(in_browser: bool) -> Iterator[Viewer]:
             server = cleanup.enter_context(_confined_server(files, relay))
             threading.Thread(target=server.serve_forever, daemon=True).start()
             cleanup.callback(server.shutdown)
-            query = urlencode({"url": url, "hide_welcome_screen": "", "persist": 0})
+            query = urlencode({"url": url, "hide_welcome_screen": "", "persist": 0, "theme": "dark"})
             page = f"http://{_HOST}:{server.server_port}/?{query}"
         yield Viewer(url, page, process)

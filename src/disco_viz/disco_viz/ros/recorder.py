@@ -1,12 +1,17 @@
 """Messages to a rosbag2 recording in MCAP, which holds their definitions too."""
 
+import array
 from pathlib import Path
 from typing import Any
 
 import disco_interfaces
-from rclpy.serialization import serialize_message
+import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+
+def _name_of(message: Any) -> str:
+    return f"{type(message).__module__.partition('.')[0]}/msg/{type(message).__name__}"
 
 
 class Recorder:
@@ -30,10 +35,23 @@ class Recorder:
         return bool(self._connections)
 
     def add(self, topic: str, message: Any, stamp: int) -> None:
+        name = _name_of(message)
         if topic not in self._connections:
-            kind = f"{type(message).__module__.partition('.')[0]}/msg/{type(message).__name__}"
-            self._connections[topic] = self._writer.add_connection(f"/{topic}", kind, typestore=self._types)
-        self._writer.write(self._connections[topic], stamp, serialize_message(message))
+            self._connections[topic] = self._writer.add_connection(f"/{topic}", name, typestore=self._types)
+        self._writer.write(
+            self._connections[topic], stamp, self._types.serialize_cdr(self._own(message), name)
+        )
+
+    def _own(self, value: Any) -> Any:
+        """As rosbags holds it. rclpy's serialiser leaves stray memory in its padding, and after the end."""
+        if isinstance(value, array.array):
+            return np.frombuffer(value, value.typecode)
+        if isinstance(value, list):
+            return list(map(self._own, value))
+        if not hasattr(value, "get_fields_and_field_types"):
+            return value
+        fields = {name: self._own(getattr(value, name)) for name in value.get_fields_and_field_types()}
+        return self._types.types[_name_of(value)](**fields)
 
     def close(self) -> None:
         self._writer.close()
