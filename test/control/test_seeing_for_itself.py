@@ -5,6 +5,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from disco_control.routes import State
+from disco_control.walking import step_towards
+from disco_core.commands import Turn
 from disco_core.settings import Settings
 from disco_core.tasks import TaskParameters, TaskType
 from disco_lab.loop import Loop
@@ -12,7 +15,7 @@ from disco_perception.models import load_model
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.simulator import View
 from disco_task.language import Reading
-from support.scenes import carry_out, shipped
+from support.scenes import carry_out, loop_in, room, shipped
 
 HEAT = TaskType.HEAT, "Apple", "GarbageCan"
 
@@ -63,3 +66,9 @@ def test_the_actions_are_the_same_with_every_ground_truth_channel_withheld():
 def test_it_does_a_task_in_each_other_shipped_home(case):
     # In one of two layouts at least, since its sight is not perfect.
     assert any(carry_out(seeing(shipped(case[0], seed)), *case[1:])[1].success for seed in (3, 4))
+
+
+def test_a_search_goes_on_when_its_next_look_is_cut_off():
+    loop = loop_in(room())
+    robot, beyond_the_wall = loop.controller.robot, State(*np.add(loop.controller.robot.routes.first, 1), 0)
+    assert isinstance(next(step_towards(robot, beyond_the_wall)), Turn)

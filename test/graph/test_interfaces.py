@@ -3,11 +3,12 @@
 import pytest
 from disco_interfaces.action import Act, ExecuteTask
 from disco_interfaces.srv import GetSemanticMap, QueryMap
-from rclpy.action import ActionClient
+from rclpy.action import ActionClient, ActionServer
 
 from disco.client import Client
 from disco.graph import Options, nodes
 from disco.supervisor import Supervisor
+from disco_core.errors import GraphError
 from disco_core.ros import sensing, topics
 from disco_core.tasks import Code, TaskRequest
 from support.commands import answer
@@ -67,3 +68,11 @@ def test_the_bridge_refuses_a_bad_action_and_lives(client, goal):
     result = result_of(client, result_of(client, act.send_goal_async(goal)).get_result_async()).result
     act.destroy()
     assert result.error_code == Act.Result.UNSUPPORTED and result.error_msg
+
+
+def test_a_server_that_raises_is_no_success():
+    with Client("/broken") as client:
+        server = ActionServer(client.node, ExecuteTask, "execute_task", lambda _: 1 / 0)
+        with pytest.raises(GraphError, match="execute_task failed"):
+            client.do(TaskRequest("find a mug"))
+        server.destroy()

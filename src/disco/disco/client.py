@@ -14,7 +14,7 @@ from rclpy.executors import SingleThreadedExecutor
 from disco_core.errors import GraphError
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.ros import acting
-from disco_core.ros.waiting import when_capable
+from disco_core.ros.waiting import result_in, when_capable
 from disco_core.tasks import TaskParameters, TaskProgress, TaskRequest, TaskResult, Verdict
 
 PATIENCE = 600.0  # seconds; a first start downloads the text encoder
@@ -102,7 +102,7 @@ class Client:
             self.cancel()
         self.wait(lambda: outcome.done() or not self._tasks.server_is_ready(), "the task node", float("inf"))
         self._goal = None
-        return acting.task_result_of(self._answer(outcome, "the task node").result)
+        return acting.task_result_of(result_in(self._answer(outcome, "the task node"), "execute_task"))
 
     def cancel(self) -> None:
         """A robot stops at once, and a simulator after its current step."""

@@ -5,7 +5,7 @@ import numpy as np
 from disco_control.coverage import DOWNWARD
 from disco_control.legs import drive_along
 from disco_control.robot import Behaviour, Robot
-from disco_control.routes import AHEAD, HEADINGS, State
+from disco_control.routes import AHEAD, HEADINGS, RIGHT, State
 from disco_core.geometry import CELL
 
 _SLACK = 0.01  # radians
@@ -41,7 +41,9 @@ def step_towards(robot: Robot, goal: State, highest: float = DOWNWARD) -> Behavi
     On a straight and known stretch it looks up, as far as `highest`. A body with legs takes
     as much of the route as is known.
     """
-    index, before, path = robot.routes.index(goal), robot.pitch, robot.routes.path_to(goal)
+    index, before = robot.routes.index(goal), robot.pitch
+    # If the goal has just been cut off, a turn brings a new frame, and with it a new choice.
+    path = robot.routes.path_to(goal) or [(RIGHT, robot.state.after(RIGHT))]
     robot.bound_for = robot.phase, goal
     if robot.body.legs:
         return (yield from drive_along(robot, path))

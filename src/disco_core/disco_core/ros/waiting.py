@@ -5,11 +5,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
+from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
+from disco_core.errors import GraphError
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.ros.runtime import every
 from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of, stamp_of
@@ -20,8 +22,15 @@ RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of step
 _POLL = 0.05
 
 
-class Silence(Exception):
+class Silence(GraphError):
     """Another node did not answer. The message names what is missing."""
+
+
+def result_in(answer: Any, what: str) -> Any:
+    """A server that raises answers with a blank result, which must not pass for a success."""
+    if answer.status != GoalStatus.STATUS_SUCCEEDED and not answer.result.error_code:
+        raise Silence(f"the node that serves {what} failed; see its log")
+    return answer.result
 
 
 class SameStamp:
@@ -100,7 +109,7 @@ class Waiter:
                 goal.cancel_goal_async()
         if not (future.done() or client.server_is_ready()):
             raise Silence(f"the node that serves {what} has gone")
-        return (await self.result(future, what)).result
+        return result_in(await self.result(future, what), what)
 
 
 class OneAtATime:
