@@ -24,7 +24,7 @@ lint: .venv/installed
 .venv/installed: $(BUILD_INPUTS)
 	$(PYTHON) -m venv .venv
 	@echo "Installing ROS 2, PyTorch and DISCO into .venv; the first time takes a few minutes."
-	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 
 # An environment for each version of ai2thor. It sees .venv's packages, so PyTorch is not installed again.
@@ -34,7 +34,7 @@ lint: .venv/installed
 	ln -sr .venv/$(SITE)/ros_*.libs $(@D)/$(SITE)
 	ln -sr .venv/lib/*.so* $(@D)/lib
 	ln -sr $(BIN)/disco $(@D)/bin
-	$(@D)/bin/python -m pip install --quiet --no-compile $$($(BIN)/python -c \
+	$(@D)/bin/python -m pip install --quiet $$($(BIN)/python -c \
 	  "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['thor$*'])")
 	$(@D)/bin/python -m pip uninstall --quiet --yes opencv-python
 	touch $@
