@@ -88,7 +88,7 @@ def test_the_camera_tilts_by_15_degrees_through_its_whole_range(kitchen):
 
 def test_only_alfreds_step_sizes_are_accepted(kitchen):
     body = SimulatedBody(kitchen)
-    for command in (Move(0.5), Move(-0.25), Turn(1.0), Tilt(0.5), Leg(((1, 0, 0),)), Move(math.nan)):
+    for command in (Move(0.5), Move(-0.25), Turn(1.0), Tilt(0.5), Leg(((1, 0, 0),), 0), Move(math.nan)):
         assert body.act(command).code == ActCode.UNSUPPORTED
     assert body.referee.actions == []
 

@@ -49,9 +49,11 @@ def test_the_video_has_every_step_with_its_target_and_path(run):
     folder, report, *_ = run
     with Image.open(folder / "run.gif") as video:
         assert video.n_frames == report["steps"] + 1
-        video.seek(report["actions"].index("MoveAhead"))
-        overhead = video.crop((400, 0, 800, 400))
-        assert all(has_color(overhead, it) for it in (colors.TARGET, colors.PATH, colors.ROBOT))
+        moves = [step for step, action in enumerate(report["actions"]) if action == "MoveAhead"]
+        for step, belief in ((moves[0], colors.GUESS), (moves[-1], colors.TARGET)):  # searching, and carrying
+            video.seek(step)
+            overhead = video.crop((400, 0, 800, 400))
+            assert all(has_color(overhead, it) for it in (belief, colors.PATH, colors.ROBOT))
 
 
 def test_the_recording_has_every_step_and_gives_a_map(run):
