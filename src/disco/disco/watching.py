@@ -12,7 +12,7 @@ from std_srvs.srv import Trigger
 
 from disco.client import PATIENCE, Client
 from disco.graph import NodeSpec, viz_node
-from disco_core.errors import BadInput
+from disco_core.errors import BadInput, GraphError
 from disco_viz.viewer import Viewer, open_viewer
 
 _WRITING = 120.0  # seconds
@@ -48,7 +48,9 @@ class Watching:
     def _catch_up(client: Client) -> None:
         def has_caught_up() -> bool:
             time.sleep(0.05)
-            return client.call(Trigger, "viz/caught_up", patience=PATIENCE).success
+            with suppress(GraphError):  # on a busy machine DDS may lose the first answer, so ask again
+                return client.call(Trigger, "viz/caught_up", patience=2).success
+            return False
 
         client.wait(has_caught_up, "the viz node", PATIENCE)
 

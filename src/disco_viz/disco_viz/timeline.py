@@ -18,7 +18,7 @@ def _layout() -> Any:
     def picture(name: str) -> Any:
         return layout.Spatial2DView(origin=name, name=name, background=colors.BACKGROUND)
 
-    eye = layout.EyeControls3D(position=(0, -3.2, 5.2), look_target=(0, 0, 0), eye_up=(0, 0, 1))
+    eye = layout.EyeControls3D(position=(0, -4.2, 7.0), look_target=(0, 0, 0), eye_up=(0, 0, 1))
     world = layout.Spatial3DView(
         origin="map", name="map", background=colors.BACKGROUND, line_grid=False, eye_controls=eye
     )
