@@ -8,85 +8,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from disco_interfaces.action import Act
 from disco_interfaces.srv import LoadMap, SaveMap
-from geometry_msgs.msg import Twist
-from nav2_msgs.action import NavigateToPose
-from nav_msgs.msg import Odometry
-from rclpy.action import ActionClient
-from std_srvs.srv import Empty, Trigger
+from std_srvs.srv import Trigger
 
-from disco.trials.rig import started
 from disco.trials.stops import try_stop
-from disco_core.commands import ActCode, Interact, Leg, Touch
-from disco_core.geometry import Pose
-from disco_core.ros import acting, topics
-from disco_core.ros.waiting import OneAtATime, Waiter
+from disco_core.commands import ActCode, Interact, Touch
+from disco_core.ros import topics
 from disco_core.tasks import Code, TaskParameters, TaskRequest, Verb
 from disco_robot_bridge.config import load_config
-from disco_sim_bridge.test_robot.machine import Machine
 from support.commands import disco
-from support.scenes import shipped
-from support.services import result_of
+from support.robot_graph import TIMEOUT, act, living_room
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "person_as_arm.py"
-SEED = 106
-TIMEOUT = 1.5  # seconds; other tests share the processor
-
-
-class SloppyNav2:
-    """It heads straight for its goal, and stops within Nav2's default tolerance."""
-
-    def __init__(self, node):
-        self.goals, self._waiter = [], Waiter(node)
-        self._wheels = node.create_publisher(Twist, "/test_robot/cmd_vel", 1)
-        node.create_subscription(Odometry, "/test_robot/odom", self._locate, 1)
-        self._server = OneAtATime(self._waiter, NavigateToPose, "/nav", self._navigate)
-
-    def _locate(self, odometry):
-        at, q = odometry.pose.pose.position, odometry.pose.pose.orientation
-        self.pose = Pose(at.x, at.y).turned(2 * math.atan2(q.z, q.w))
-
-    def _has_arrived(self, goal):
-        pose, twist = self.pose, Twist()
-        astray, is_there = pose.turn_to(pose.bearing_of(goal)), math.dist(pose[:2], goal) < 0.25
-        if not is_there:
-            twist.linear.x, twist.angular.z = 0.4 * (abs(astray) < 0.15), min(max(2 * astray, -1.5), 1.5)
-        self._wheels.publish(twist)
-        return is_there
-
-    async def _navigate(self, handle):
-        self.goals.append(handle.request.pose)
-        goal = handle.request.pose.pose.position
-        if goal.x > 8:
-            return NavigateToPose.Result(error_code=208, error_msg="no valid path")
-        await self._waiter.until(
-            lambda: handle.is_cancel_requested or self._has_arrived((goal.x, goal.y)), str
-        )
-        return NavigateToPose.Result(error_code=int(handle.is_cancel_requested))
 
 
 @pytest.fixture(scope="module")
 def rig(tmp_path_factory):
-    changes = {
-        "timeout": TIMEOUT,
-        "manipulate": "",
-        "nav2": "/nav",
-        "maps_folder": str(tmp_path_factory.mktemp("maps")),
-    }
-    with started(load_config("test_robot").model_copy(update=changes), "living_room", SEED) as rig:
-        rig.nav2 = SloppyNav2(rig.client.node)
-        rig.client.wait(lambda: rig.is_fine("nav2"), "the bridge", 30)
+    with living_room(maps_folder=str(tmp_path_factory.mktemp("maps"))) as rig:
         yield rig
-
-
-def act(rig, command):
-    client = rig.client
-    client.call(Empty, "begin_task")
-    action = ActionClient(client.node, Act, "act")
-    client.wait(action.server_is_ready, "act", 30)
-    goal = result_of(client, action.send_goal_async(acting.command_msg(command, 0)))
-    return acting.act_result_of(result_of(client, goal.get_result_async()).result)
 
 
 def test_it_goes_to_a_thing_and_keeps_to_its_namespace(rig):
@@ -97,20 +36,6 @@ def test_it_goes_to_a_thing_and_keeps_to_its_namespace(rig):
     topics.MAP.subscribe(rig.client.node, grids.append)
     rig.client.wait(lambda: grids, "map", 30)
     assert grids[0].header.frame_id == "odom" and set(grids[0].data) == {-1, 0, 100}
-
-
-def test_nav2_takes_a_long_leg_and_the_bridge_finishes_it(rig):
-    start = Machine(shipped("living_room", SEED).scene, SEED).pose
-    goal = Pose.of(np.linalg.inv(start.matrix) @ Pose(1.25, 0.9).matrix)
-    assert act(rig, Leg(((*goal[:2], 0.0),), 1.0)).code == ActCode.NONE
-    assert rig.nav2.goals[-1].pose.position.x == goal.x
-    assert rig.nav2.pose == pytest.approx((*goal[:2], 1.0), abs=0.06)
-
-
-def test_it_does_not_go_where_nav2_will_not(rig):
-    result, goal = act(rig, Leg(((9.0, 2.0, 0.0),), math.pi)), rig.nav2.goals[-1]
-    assert (result.code, result.message) == (ActCode.STOPPED, "Nav2: no valid path")
-    assert (goal.header.frame_id, goal.pose.position.x, goal.pose.orientation.z) == ("odom", 9, 1)
 
 
 def test_a_task_for_an_arm_is_refused_until_the_example_serves_one(rig):
