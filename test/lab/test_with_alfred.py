@@ -1,7 +1,10 @@
 """On train rooms only: the validation splits are for reporting."""
 
+from transformers import AutoModel, AutoTokenizer
+
 from disco_control.priors import PLACES, Priors
 from disco_core.weights import load_weights
+from disco_lab.training.parser import ParserRecipe
 from disco_lab.training.priors import train_priors
 from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_task.parser import Parser
@@ -27,8 +30,12 @@ def test_real_sentences_are_carried_out_in_real_rooms(alfred, tmp_path):
 
 
 def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp_path):
-    out = tmp_path / "parser.safetensors"
-    card = answer("train", "parser", "--alfred", alfred, "--out", out, "--limit", 150, "--epochs", 3)
+    out, base = tmp_path / "parser.safetensors", tmp_path / "one layer"
+    for kind, changes in ((AutoModel, {"num_hidden_layers": 1}), (AutoTokenizer, {})):
+        kind.from_pretrained(ParserRecipe.base, **changes).save_pretrained(base)
+    card = answer(
+        "train", "parser", "--alfred", alfred, "--out", out, "--base", base, "--limit", 150, "--epochs", 3
+    )
     assert card["tune"]["sentences"] == 150
     assert (
         Parser.load(str(out))

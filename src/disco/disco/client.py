@@ -10,6 +10,7 @@ from disco_interfaces.srv import Judge
 from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
+from std_srvs.srv import SetBool
 
 from disco_core.errors import GraphError
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
@@ -36,6 +37,7 @@ class Client:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._tasks = ActionClient(self.node, ExecuteTask, "execute_task")
+        self._confirm = self.node.create_client(SetBool, "confirm")
         self._judge, self._services = judge, dict[str, Any]()
         self._goal: Any = None
         self._is_canceled = False
@@ -110,6 +112,10 @@ class Client:
         if goal := self._goal:
             self._goal = None
             goal.cancel_goal_async()
+
+    def answer(self, is_yes: bool) -> None:
+        """Whether to act on the predicted goal. It does not wait, so that a callback may call it."""
+        self._confirm.call_async(SetBool.Request(data=is_yes))
 
     def verdict(self, tasks: Sequence[TaskParameters]) -> Verdict:
         """The simulator's, on the latest task or chain. An ALFRED episode ignores `tasks` for its own."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from disco_robot_bridge.config import RobotConfig
 
 ROBOT_NAMESPACE, TEST_ROBOT = "/disco", "/test_robot"
-MAX_SEED = 2**63 - 1
+MAX_SEED, MAX_EXPLORATION = 2**63 - 1, 100_000
 
 HELP = {
     "sentence": "The task, in plain English.",
@@ -36,6 +36,11 @@ HELP = {
     "policy": "Weights from `disco train fine-policy`, in place of the shipped ones.",
     "parses": "For an episode: a JSON file of another parser's predictions, in place of ours.",
     "parser": "Weights from `disco train parser`, in place of the shipped ones.",
+    "directions": "Follow the sentence, or an episode's steps, as directions: by visual goal prediction.",
+    "confirm": "For directions: show each predicted goal, and wait for a yes.",
+    "explore": "In place of a sentence, find out what can be done here, for this many steps.",
+    "goal_predictor": "Weights from `disco train goal-predictor`, in place of the shipped ones.",
+    "action_generator": "Weights from `disco train action-generator`, for the switch walker=policy.",
     "robot": "A robot's parameter file, or a shipped one: turtlebot4, stretch or test_robot.",
 }
 
@@ -61,6 +66,11 @@ class Options:
     parses: str = ""
     weights: str = ""
     policy: str = ""
+    directions: bool = False
+    confirm: bool = False
+    explore: int = 0
+    goal_predictor: str = ""
+    action_generator: str = ""
 
     def checked(self) -> "Options":
         """Refuses what no node would; each node checks its own parameters."""
@@ -72,6 +82,14 @@ class Options:
             raise BadInput(
                 "--language, --repeat and --parses apply only to an ALFRED episode; leave them out"
             )
+        if self.confirm and not self.directions:
+            raise BadInput("--confirm is for the goals of directions; add --directions")
+        if self.directions and (self.language != "goal" or self.parses):
+            raise BadInput("directions are an episode's step sentences; leave out --language and --parses")
+        if self.explore and (self.sentence or self.episode or self.directions):
+            raise BadInput("an exploration takes no sentence, episode or directions; leave them out")
+        if not 0 <= self.explore <= MAX_EXPLORATION:
+            raise BadInput(f"an exploration takes at most {MAX_EXPLORATION:,} steps")
         if not 0 <= self.seed <= MAX_SEED:
             raise BadInput(f"the seed must be from 0 to {MAX_SEED}")
         return self.normalised()
@@ -108,11 +126,23 @@ def nodes(options: Options) -> list[NodeSpec]:
 
     simulator = "sim", "thor_binary", "thor_timeout"
     return [
-        spec("task", "disco_task", "preset", "switches", "parser"),  # first, since it is slowest to start
+        spec(
+            "task", "disco_task", "preset", "switches", "parser", "goal_predictor"
+        ),  # first, since it is slowest to start
         spec("bridge", "disco_sim_bridge", "home", "seed", "alfred", "episode", "perception", *simulator),
         spec("perception", "disco_perception", "perception", "weights", "sim"),
         spec("mapping", "disco_mapping", "preset", "switches"),
-        spec("control", "disco_control", "preset", "switches", "seed", "policy", "weights", "sim"),
+        spec(
+            "control",
+            "disco_control",
+            "preset",
+            "switches",
+            "seed",
+            "policy",
+            "weights",
+            "sim",
+            "action_generator",
+        ),
     ]
 
 
@@ -126,7 +156,8 @@ def robot_nodes(config: "RobotConfig") -> list[NodeSpec]:
     from disco_perception.detector import DEFAULT_DETECTOR
 
     switches = f"{ROBOT_SWITCHES},{config.switches}"
-    make_settings(switches=switches)
+    if make_settings(switches=switches).walker != "planner":
+        raise BadInput("walker=policy finds obstacles by walking into them, and is not for a robot")
     detector = config.detector or ("" if config.test_robot else DEFAULT_DETECTOR)
     return [
         NodeSpec("task", "disco_task.node", {"switches": switches}),

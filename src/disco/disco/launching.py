@@ -2,14 +2,27 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+from pydantic import TypeAdapter, ValidationError
 
 from disco.graph import NodeSpec, viz_node
+from disco_core.errors import BadInput
 from disco_viz import LAYOUT
+
+T = TypeVar("T")
+
+
+def typed(name: str, text: str, default: T) -> T:
+    """An argument, as the type of its default."""
+    try:
+        return TypeAdapter(type(default)).validate_python(text)
+    except ValidationError as error:
+        raise BadInput(f"{name}:={text}: {error.errors()[0]['msg']}") from None
 
 
 def node_actions(
@@ -36,7 +49,7 @@ def node_actions(
 
 
 def rviz_actions(given: Mapping[str, str], frame: str, environment: dict[str, str]) -> list[Action]:
-    if given["rviz"].lower() not in ("true", "1"):
+    if not typed("rviz", given["rviz"], False):
         return []
     rviz = Node(
         package="rviz2",

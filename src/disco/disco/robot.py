@@ -52,6 +52,12 @@ class Robot:
         """Returns when the task has ended. `claimed` is the robot's belief, and `message` says why not."""
         return self._client.do(TaskRequest(sentence), on_progress)
 
+    def follow(
+        self, directions: str, on_progress: Callable[[TaskProgress], None] = lambda _: None
+    ) -> TaskResult:
+        """Such as "walk to the left end of the counter", by visual goal prediction."""
+        return self._client.do(TaskRequest(directions, are_directions=True), on_progress)
+
     def go_to(self, x: float, y: float, yaw: float = 0.0) -> TaskResult:
         """In the map frame."""
         return self._client.do(TaskRequest(place=Pose(x, y, yaw)))

@@ -34,7 +34,7 @@ class Supervisor:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C reaches only us, and we stop them
+                process_group=0,  # Ctrl-C reaches only us, and we stop them
                 preexec_fn=die_with_parent,
             )
         return self

@@ -3,24 +3,22 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from disco_control.approach import travel
 from disco_control.containers import close_up
+from disco_control.exploration import Explorer
 from disco_control.fine.policy import Policy
+from disco_control.generator.policy import ActionGenerator
 from disco_control.instance import Instance
 from disco_control.intent import intent_of
+from disco_control.places import go_to_point, look
 from disco_control.pursuit import Pursuit
 from disco_control.robot import Behaviour, Robot
 from disco_control.search import first_pitch, look_around
 from disco_control.skills import SKILLS, put_back
-from disco_control.stances import Choices
 from disco_core.commands import Command
-from disco_core.geometry import CELL, Vector
 from disco_core.intents import Intent
-from disco_core.records import BodyCapabilities, Observation, PerceptionCapabilities
+from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.settings import Settings
-from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
+from disco_core.tasks import Chore, Code, Subgoal, SubgoalResult, Verb
 from disco_core.vocabulary import in_words
 
 
@@ -32,9 +30,12 @@ class Controller:
         settings: Settings,
         seed: int,
         policy: Policy | None,
+        generator: ActionGenerator | None = None,
     ) -> None:
+        """With a generator, that and not the map takes it to a point."""
         self._new_robot = partial(Robot, perception=perception, settings=settings, seed=seed, policy=policy)
-        self.robot = self._new_robot(body)
+        self.robot, self._generator = self._new_robot(body), generator
+        self._explorer = Explorer(self.robot)
         self.steps = 0  # in the current subgoal
         self._has_looked_around = self._is_map_replaced = False
         self._generation = self._last_forgotten = 0  # of the map, and of the instances' ids
@@ -52,7 +53,7 @@ class Controller:
         old, self.robot = self.robot, self._new_robot(self.robot.body)
         self.robot.carried, self.robot.has_earlier_map = old.carried, True
         self.robot.instances.count = self._last_forgotten = old.instances.count
-        self._has_looked_around, self._is_map_replaced = False, True
+        self._explorer, self._has_looked_around, self._is_map_replaced = Explorer(self.robot), False, True
 
     def start(self, subgoal: Subgoal) -> None:
         self.robot.bound_for = "", None
@@ -69,6 +70,8 @@ class Controller:
         except StopIteration as stop:
             return self._stamped(stop.value)
         self.steps += 1
+        if 0 < self._subgoal.max_steps < self.steps:
+            return self.interrupt(Code.STOPPED, "its steps are used up")
         return command
 
     def intent(self, command: Command) -> Intent:
@@ -82,12 +85,17 @@ class Controller:
         return self._stamped(SubgoalResult(code, message))
 
     def _stamped(self, result: SubgoalResult) -> SubgoalResult:
-        return replace(result, steps=self.steps, map_stamp=self.robot.latest.window.stamp)
+        news = self._explorer.news() if self._subgoal.verb == Chore.EXPLORE else ()
+        return replace(result, steps=self.steps, map_stamp=self.robot.latest.window.stamp, discoveries=news)
 
     def _refusal(self, subgoal: Subgoal) -> str:
+        if subgoal.verb == Chore.EXPLORE:
+            return "a real arm is not tried on things unasked" * (self.robot.body.body == ROBOT)
+        if subgoal.verb == Chore.LOOK:
+            return "look takes a heading" * (subgoal.facing is None)
         _, needs_full_hand, _ = SKILLS[subgoal.verb]
-        if subgoal.point:
-            return "" if subgoal.verb == Verb.GO_TO else "only go_to takes a point"
+        if subgoal.point and not subgoal.candidates:
+            return "only go_to takes a point with no candidates" * (subgoal.verb != Verb.GO_TO)
         if subgoal.verb != Verb.GO_TO and not self.robot.body.has_arm:
             return "the robot has no arm"
         is_visible = any(candidate.label in self.robot.perception.labels for candidate in subgoal.candidates)
@@ -117,14 +125,19 @@ class Controller:
             yield from robot.begin_task()
         if carried:
             return SubgoalResult(Code.NONE, instance=carried.id, label=robot.held)
+        if subgoal.verb == Chore.LOOK and subgoal.facing is not None:
+            self._has_looked_around = True  # whoever asks for one look asks for those that it needs
+            return (yield from look(robot, subgoal.facing))
         if not self._has_looked_around:
             robot.phase = "look around"
             yield from look_around(
                 robot, first_pitch(robot, [*(it.label for it in subgoal.candidates), *subgoal.needed_later])
             )
             self._has_looked_around = True
-        if subgoal.point:
-            result = yield from self._go_to_point(subgoal.point, subgoal.facing)
+        if subgoal.verb == Chore.EXPLORE:
+            return (yield from self._explorer.try_next())
+        if subgoal.point and not subgoal.candidates:
+            result = yield from go_to_point(robot, subgoal.point, subgoal.facing, self._generator)
         else:
             result = yield from (Pursuit(robot, subgoal).run() if subgoal.candidates else self._put_back())
         if not self._is_needed_open(subgoal, result):
@@ -141,19 +154,3 @@ class Controller:
         if self.robot.carried and (yield from put_back(self.robot, self.robot.carried)):
             return SubgoalResult(Code.NONE)
         return SubgoalResult(Code.FAILED, "it would not go where it was found")
-
-    def _go_to_point(self, point: Vector, facing: float | None) -> Behaviour[SubgoalResult]:
-        turns = np.zeros(4) if facing is None else 10 * (1 - np.cos(np.arange(4) * np.pi / 2 - facing))
-
-        def there() -> Choices:
-            gaps = np.linalg.norm(self.robot.routes.places - point[:2], axis=-1, keepdims=True)
-            return Choices(20 * gaps / CELL + turns, np.full((*gaps.shape[:2], 4), self.robot.pitch))
-
-        self.robot.phase = "coarse"
-        yield from travel(self.robot, there)
-        gap = float(np.linalg.norm(self.robot.position - point[:2]))
-        return (
-            SubgoalResult(Code.NONE)
-            if gap <= CELL
-            else SubgoalResult(Code.FAILED, f"got no nearer than {gap:.2f} m")
-        )

@@ -11,7 +11,7 @@ from numba import njit
 from disco_control.routes import State
 from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
 from disco_core.commands import Touch
-from disco_core.geometry import Array
+from disco_core.geometry import Array, Vector
 from disco_core.records import Detection, Observation
 from disco_core.vocabulary import Affordance, usual_affordances
 
@@ -104,6 +104,9 @@ class Instance:
     @property
     def is_shut_away(self) -> bool:
         return self.inside is not None and not self.inside.is_open
+
+    def gap_to(self, point: Array | Vector) -> float:
+        return float(np.linalg.norm(np.clip(point, *self.box) - point))
 
     def holds(self, sighting: Sighting, is_in_view: bool) -> bool:
         """Whether it is open, and that is inside. Depth is poor in there, so the pixels have a say."""

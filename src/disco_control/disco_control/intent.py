@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from disco_control.robot import Robot
-from disco_core.commands import Command, Interact, Leg, Move, Tilt, Turn
+from disco_core.commands import Command, Interact, Leg, Move, Tilt, Touch, Turn
 from disco_core.geometry import CELL, Vector
 from disco_core.intents import Intent
 from disco_core.tasks import Subgoal
@@ -14,11 +14,15 @@ from disco_core.vocabulary import in_words
 _GUESSES = 40
 
 
+def deed_in_words(verb: Touch, label: str) -> str:
+    deed = verb.value.replace("toggle", "switch").replace("_", " ").replace("put", "put it in or on")
+    return f"{deed} the {in_words(label)}"
+
+
 def _in_words(command: Command) -> str:
     match command:
         case Interact(verb, label):
-            deed = verb.value.replace("toggle", "switch").replace("_", " ").replace("put", "put it in or on")
-            return f"{deed} the {in_words(label)}"
+            return deed_in_words(verb, label)
         case Turn(amount):
             return f"turn {'left' if amount > 0 else 'right'} {abs(math.degrees(amount)):.0f} degrees"
         case Tilt(amount):

@@ -9,6 +9,7 @@ from std_srvs.srv import Empty
 
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_file, policy_for
+from disco_control.generator.policy import generator_for
 from disco_core.errors import BadInput
 from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
@@ -35,24 +36,25 @@ class ControlNode(Node):
             ),
             parameter(self, "sim", "embedded", "the body, which the policy must have been trained for"),
         )
+        weights = parameter(self, "action_generator", "", "a file from `disco train action-generator`")
+        self.generator = generator_for(self.settings, weights)
         self._waiter = Waiter(self)
         self._act = ActionClient(self, Act, "act")
         self._begin_task = self.create_client(Empty, "begin_task")  # a bridge need not offer it
         self._intents = topics.INTENT.publisher(self)
         self._observed = 0  # the stamp of the last observation
-        when_capable(self, self._start)
+        when_capable(self, self._start, self._note_body)
 
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
-        self.controller = Controller(body, perception, self.settings, self.seed, self.policy)
+        self.controller = Controller(body, perception, self.settings, self.seed, self.policy, self.generator)
         inputs = (topics.DETECTIONS, topics.DEPTH, topics.SEMANTIC_MAP, *topics.FRAME)
         self._inputs = SameStamp(self, inputs, self._observe)
         self._server = OneAtATime(self._waiter, ExecuteSubgoal, "execute_subgoal", self._execute)
-        topics.BODY_CAPABILITIES.subscribe(self, self._note_body)
         if body.body == ROBOT:
             start_heartbeat(self, lambda: self._observed)
 
-    def _note_body(self, message: Any) -> None:
-        self.controller.robot.body = sensing.body_capabilities_of(message)
+    def _note_body(self, body: BodyCapabilities) -> None:
+        self.controller.robot.body = body
 
     def _observe(self, detections: Any, depth: Any, window: Any, *frame_messages: Any) -> None:
         frame = sensing.frame_of(*frame_messages)

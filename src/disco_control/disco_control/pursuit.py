@@ -33,11 +33,12 @@ _MOST_VISITS = 2  # to a thing that looks right from afar and wrong from nearby
 _DOUBT_COST = 4.0  # steps added for a target that the map does not bear out at all
 _MISTAKE_COST = 50.0
 _INSPECTING_STEPS = 10
+_BESIDE_THE_POINT, _AS_NEAR = 0.6, 0.05  # metres
 
 
 class Pursuit:
     def __init__(self, robot: Robot, subgoal: Subgoal) -> None:
-        self.robot, self.subgoal = robot, subgoal
+        self.robot, self.subgoal, self.verb = robot, subgoal, Verb(subgoal.verb)
         self.wanted = {it.label: it.weight for it in reversed(subgoal.candidates)}
         self.tries: Counter[Instance] = Counter()
         self.visits: Counter[Instance] = Counter()
@@ -48,12 +49,13 @@ class Pursuit:
     @property
     def standard(self) -> float:
         """The odds that a target needs."""
-        first = _CHECKED_BY_TRYING.get(self.subgoal.verb, _SURE)
+        first = _CHECKED_BY_TRYING.get(self.verb, _SURE)
         falling = first - max(self.robot.steps - self._first_step - _PATIENCE, 0) / _WEARINESS
         return max(falling * self.is_searching, _LAST_RESORT)
 
     def run(self) -> Behaviour[SubgoalResult]:
-        for self.is_searching in (True, False):
+        for is_searching in (False,) if self.subgoal.point else (True, False):
+            self.is_searching = is_searching
             if result := (yield from self._try_all()):
                 return result
         heaviest = max(candidate.weight for candidate in self.subgoal.candidates)
@@ -85,7 +87,7 @@ class Pursuit:
             yield command
 
     def _try(self, target: Instance) -> Behaviour[SubgoalResult | None]:
-        robot, (_, needs_full_hand, skill) = self.robot, SKILLS[self.subgoal.verb]
+        robot, (_, needs_full_hand, skill) = self.robot, SKILLS[self.verb]
         if robot.instances.opened not in (target, target.inside) and not is_at_hand(robot, target):
             yield from close_up(robot)
         odds = self._odds()
@@ -97,7 +99,7 @@ class Pursuit:
         finally:
             robot.aim = None
         if worked:
-            if self.subgoal.verb == Verb.PUT:
+            if self.verb == Verb.PUT:
                 target.prove(label)
             return SubgoalResult(Code.NONE, instance=target.id, label=label)
         if needs_full_hand and not robot.held:
@@ -108,6 +110,15 @@ class Pursuit:
         has_failed = robot.failures > failures or self._is_still_best(target, at_first)
         self.tries[target] += has_failed or self.visits[target] > 2 * _MOST_VISITS
         return None
+
+    def _is_pointed_at(self, thing: Instance) -> bool:
+        """Any will do if there is no point. If one shows there, a second beside it is not meant."""
+        if not (point := self.subgoal.point):
+            return True
+        rivals = [it for it in self.robot.instances.all if it.may_be(self.wanted)]
+        return thing.gap_to(point) <= min(
+            [_BESIDE_THE_POINT, *(it.gap_to(point) + _AS_NEAR for it in rivals)]
+        )
 
     def _odds(self, also: Instance | None = None) -> Odds:
         """Of the things that may still be tried."""
@@ -121,13 +132,14 @@ class Pursuit:
             and (subgoal.is_present or sum(map(it.certainty, self.wanted)) >= _LONG_SHOT)
             and self.tries[it] < allowed_tries
             and it.id not in avoided
+            and self._is_pointed_at(it)
             and it.id in (subgoal.use_instances or [it.id])
         ]
         presence = Priors.shipped().presence(robot.instances.sure_classes())
         return weigh(things, subgoal.candidates, self.outlook.left, presence)
 
     def _will_do(self, thing: Instance, odds: float) -> bool:
-        may_handle = self.subgoal.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled
+        may_handle = self.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled
         may_handle &= self.robot.can_afford_guesses and self.robot.settings.check_in_hand
         return odds >= (min(self.standard, _WORTH_HANDLING) if may_handle else self.standard)
 
@@ -160,7 +172,7 @@ class Pursuit:
 
     def _cost(self, thing: Instance, odds: float) -> float:
         robot = self.robot
-        affordance = SKILLS[self.subgoal.verb][0] if robot.settings.interaction_affordance else None
+        affordance = SKILLS[self.verb][0] if robot.settings.interaction_affordance else None
         doubt = 1 - robot.map.belief(thing.box, max(self.wanted, key=thing.certainty), affordance)
         if robot.settings.targets == "map":
             return doubt

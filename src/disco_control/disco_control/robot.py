@@ -68,6 +68,7 @@ class Robot:
         self.failures = 0  # in the current task
         self.change = Change(0.0, 0.0)  # by the last interaction
         self.steps = 0
+        self.on_touch: Callable[[Touch, Instance], None] = lambda *_: None  # is told of each that works
         self.aim: Aim | None = None
         self.survey_pitch = self.nearest_pitch(ACROSS if settings.far_sight else DOWNWARD)
         self.is_first_attempt = False  # of the interaction under way, after a final approach
@@ -218,6 +219,7 @@ class Robot:
         return self.worked
 
     def _remember(self, verb: Touch, target: Instance) -> None:
+        self.on_touch(verb, target)
         anchor = target.anchor
         if not (anchor and (anchor.state, anchor.pitch) == (self.state, self.pitch)):
             anchor = Anchor(self.state, self.pitch, self.latest.frame.camera)

@@ -79,8 +79,8 @@ class RandomSearch:
 class LikeliestFirst:
     """Takes whichever look, or opens whichever container, has the best odds of a find for each step."""
 
-    def __init__(self, robot: Robot, wanted: Mapping[str, float]) -> None:
-        self.robot, self.wanted = robot, wanted
+    def __init__(self, robot: Robot, wanted: Mapping[str, float], may_open: bool = True) -> None:
+        self.robot, self.wanted, self._may_open = robot, wanted, may_open and robot.settings.search_containers
         self._choice: Look | Instance | None = None
         self._outlook, self._stamp = Outlook(1.0, 0.0), -1
         self._has_checked_the_floor = False
@@ -117,7 +117,7 @@ class LikeliestFirst:
 
     def _choose(self) -> None:
         robot = self.robot
-        may_open = robot.settings.search_containers and robot.body.has_arm and robot.can_afford_guesses
+        may_open = self._may_open and robot.body.has_arm and robot.can_afford_guesses
         likely = whereabouts(robot, self.wanted, may_open)
         left, rates = self._looks(likely)
         for container, odds in likely.containers.items():

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from disco_core.errors import BadInput
 from disco_core.files import write_atomically
@@ -17,6 +17,7 @@ from disco_core.weights import digest
 if TYPE_CHECKING:
     from torch import nn
 
+T = TypeVar("T")
 Runner = Callable[..., Sequence[Array]]  # batches in, batches out
 
 
@@ -44,41 +45,51 @@ def on_torch(network: "nn.Module") -> Runner:
     return run
 
 
-def _export(network: "nn.Module", example: Sequence[Array]) -> bytes:
+def _export(network: "nn.Module", example: Sequence[Array], is_text: bool) -> bytes:
     import torch
 
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    batch = {0: torch.export.Dim.DYNAMIC} if len(example[0]) > 1 else {}
+    free = dict.fromkeys(range((len(example[0]) > 1) + is_text), torch.export.Dim.DYNAMIC)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             network.eval(),
             tuple(map(torch.tensor, example)),
-            dynamic_shapes=[batch] * len(example),
+            dynamic_shapes=[free] * len(example),
             verbose=False,
         )
     assert program
     return program.model_proto.SerializeToString()
 
 
-def fastest(name: str, build: Callable[[], "nn.Module"], example: Sequence[Array], *made_of: Path) -> Runner:
-    """An export takes ten seconds, so it is kept in the user's cache while the files `made_of` stay the same.
+def kept(name: str, make: Callable[[], bytes], read: Callable[[Path], T], made_of: Sequence[Path]) -> T:
+    """What is slow to make stays in the user's cache, for as long as the files `made_of` are the same."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
+    file = cache / f"{digest(*made_of)}-{name}"
+    if not file.exists():
+        write_atomically(file, make())
+    try:
+        return read(file)
+    except Exception as error:  # the readers have no narrower kind in common
+        raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
 
-    The batch size is free if the example's is over 1.
-    """
+
+def fastest(
+    name: str,
+    build: Callable[[], "nn.Module"],
+    example: Sequence[Array],
+    *made_of: Path,
+    is_text: bool = False,
+) -> Runner:
+    """The batch size is free if the example's is over 1. For text, so is the length, and sums are float32."""
     if has_cuda():
         return on_torch(build())
     # Or importing OpenVINO would report to its maker.
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino
 
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
-    file = cache / f"{name}-{digest(*made_of, Path(__file__).with_name('layers.py'))}.onnx"
-    if not file.exists():
-        write_atomically(file, _export(build(), example))
-    settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    try:
-        model = openvino.Core().read_model(file)
-    except RuntimeError as error:
-        raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
-    request = openvino.compile_model(model, "CPU", settings).create_infer_request()
+    core, sources = openvino.Core(), (*made_of, Path(__file__).with_name("layers.py"))
+    model = kept(f"{name}.onnx", lambda: _export(build(), example, is_text), core.read_model, sources)
+    settings: dict[str, object] = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+    settings |= {"INFERENCE_PRECISION_HINT": "f32"} if is_text else {}
+    request = core.compile_model(model, "CPU", settings).create_infer_request()
     return lambda *inputs: request.infer(inputs).to_tuple()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from disco_core.geometry import Pose, Vector
+from disco_core.geometry import Array, Pose, Vector
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,17 @@ class TaskState:
     current: int = 0
     has_ended: bool = False
     error: str = ""
+
+
+@dataclass(frozen=True)
+class PredictedGoal:
+    stamp: int  # of the panorama's last frame
+    sentence: str
+    panorama: Array  # RGB
+    odds: Array  # over the panorama, in coarser cells
+    out_of_sight: float  # the rest of the odds
+    places: tuple[Vector, ...]  # x, y, and the odds against the best's
+    goal: Vector | None
 
 
 @dataclass(frozen=True)

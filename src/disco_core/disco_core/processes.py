@@ -26,3 +26,8 @@ if __name__ == "__main__":
     for stream in (1, 2):
         os.dup2(log, stream)
     os.execv(sys.argv[2], sys.argv[2:])
+
+
+def give_way() -> None:
+    """The calling thread, and those that it starts, get the processor when the robot's nodes have had it."""
+    os.nice(10)

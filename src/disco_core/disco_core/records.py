@@ -21,6 +21,13 @@ def nanoseconds(time: Any) -> int:
     return time.sec * 10**9 + time.nanosec
 
 
+def stamp_of(message: Any) -> int:
+    """Of a message with a header, or of the first transform in one of TF's."""
+    return nanoseconds(
+        (message.transforms[0] if getattr(message, "transforms", None) else message).header.stamp
+    )
+
+
 class Outcome(IntEnum):
     NO_ACTION = 0
     SUCCEEDED = 1

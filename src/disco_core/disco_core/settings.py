@@ -35,6 +35,9 @@ class Settings(BaseModel):
     )
     check_in_hand: bool = Field(default=True, description="put back what proves in the hand to be wrong")
     rival_readings: bool = Field(default=True, description="keep other likely classes for each word in mind")
+    walker: Literal["planner", "policy"] = Field(
+        default="planner", description="how it goes to a point; policy: the learned action generator"
+    )
 
     @property
     def uses_policy(self) -> bool:

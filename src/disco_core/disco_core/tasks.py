@@ -30,12 +30,20 @@ class Verb(StrEnum):
     CLEAN = "clean"
 
 
+class Chore(StrEnum):
+    """A subgoal that no sentence names."""
+
+    LOOK = "look"  # turn to a heading, and look across the room
+    EXPLORE = "explore"  # try the nearest thing that has not been tried
+
+
 # The tasks that treat their object on its way: by which verb, and in what.
 TREATMENTS: dict[str, tuple[Verb, str]] = {
     TaskType.HEAT: (Verb.HEAT, "Microwave"),
     TaskType.COOL: (Verb.COOL, "Fridge"),
     TaskType.CLEAN: (Verb.CLEAN, "SinkBasin"),
 }
+SUBGOAL_VERBS: dict[str, Verb | Chore] = {verb.value: verb for verb in (*Verb, *Chore)}
 TASK_TYPES: dict[str, TaskType | Verb] = {kind.value: kind for kind in (*TaskType, *Verb)}
 
 
@@ -69,7 +77,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Subgoal:
-    verb: Verb
+    verb: Verb | Chore
     candidates: tuple[Candidate, ...] = ()
     point: Vector | None = None
     use_instances: tuple[int, ...] = ()
@@ -77,7 +85,8 @@ class Subgoal:
     needed_later: tuple[str, ...] = ()
     begins_task: bool = False  # steps and failures are counted anew
     is_present: bool = False  # such a thing is sure to be here, as in a benchmark, so a long shot will do
-    facing: float | None = None  # the yaw to end at, with a point
+    facing: float | None = None  # the yaw to end at
+    max_steps: int = 0  # if there is a limit
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,7 @@ class SubgoalResult:
     label: str = ""
     steps: int = 0
     map_stamp: int = 0
+    discoveries: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,12 @@ class TaskRequest:
     parameters: TaskParameters | None = None  # if given, the sentences are not parsed
     best_guess: bool = False  # never refuse the sentence, as a benchmark requires
     place: Pose | None = None  # go there, in place of a sentence
+    are_directions: bool = False  # follow the sentences by visual goal prediction
+    confirm: bool = False  # wait for a yes before acting on each predicted goal
+    explore: int = 0  # steps of interaction exploration, in place of a sentence
+
+
+CONFIRMING = "waiting for a yes"  # a phase; a colon and the goal in words follow it
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_for
+from disco_control.generator.policy import generator_for
 from disco_core.commands import Interact
-from disco_core.records import Observation, Percept, PerceptionCapabilities
+from disco_core.geometry import Array
+from disco_core.records import Detections, Frame, Observation, Percept, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
 from disco_mapping.mapper import Mapper
@@ -17,6 +19,7 @@ from disco_sim_bridge.simulator import Simulator
 from disco_task.language import Reading
 from disco_task.memory import Memory
 from disco_task.planner import Plan
+from disco_task.scripts import Script
 
 
 def truth_for(perception: PerceptionCapabilities, simulator: Simulator) -> Percept | None:
@@ -38,13 +41,23 @@ class Loop:
         self.perceiver = Perceiver(model)
         self.mapper = Mapper(self.perception, body.capabilities.radius, settings)
         policy = policy_for(settings, policy_file, body.capabilities.body)
-        self.controller = Controller(body.capabilities, self.perception, settings, seed, policy)
+        self.controller = Controller(
+            body.capabilities, self.perception, settings, seed, policy, generator_for(settings, "")
+        )
         self.memory = Memory()
         self.first_attempts: list[bool] = []  # whether each reached a thing of the class that was meant
         self._sense()
 
     def do_task(self, *chain: Reading) -> TaskResult:
-        plan = Plan(chain, self.body.capabilities, self.perception, self.settings, self.memory)
+        return self.carry_out(
+            Plan(chain, self.body.capabilities, self.perception, self.settings, self.memory)
+        )
+
+    def view(self) -> tuple[Frame, Detections, Array]:
+        latest = self.controller.robot.latest
+        return latest.frame, latest.detections, latest.depth
+
+    def carry_out(self, plan: Plan | Script) -> TaskResult:
         while isinstance(step := plan.next(), Subgoal):
             plan.report(self.do_subgoal(step))
         return step

@@ -12,10 +12,11 @@ from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
 from disco_core.errors import BadInput
+from disco_core.records import stamp_of
 from disco_robot_bridge.config import SLACK, TRANSPORT
 from disco_robot_bridge.images import encoding_of, is_depth
 from disco_robot_bridge.stream import RgbdStream, Shot
-from disco_robot_bridge.transforms import SECOND, Transforms, frame_of, stamp_of
+from disco_robot_bridge.transforms import SECOND, Transforms, frame_of
 
 _IMAGES, _INFO, _TF = (
     ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"),

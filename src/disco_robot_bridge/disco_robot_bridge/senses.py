@@ -9,7 +9,7 @@ import numpy as np
 
 from disco_core.findings import Finding, Level
 from disco_core.geometry import OBSTACLE_SAMPLES, Array, DepthView, Pose, floor_tolerance
-from disco_core.records import MAP_FRAME, Frame
+from disco_core.records import MAP_FRAME, Frame, stamp_of
 from disco_robot_bridge.config import RobotConfig
 from disco_robot_bridge.images import BadFrame
 from disco_robot_bridge.stream import RgbdStream, Shot
@@ -21,7 +21,6 @@ from disco_robot_bridge.transforms import (
     frame_of,
     matrix_of,
     numbers_of,
-    stamp_of,
 )
 
 DEPTH, ODOMETRY = "depth", "odometry"

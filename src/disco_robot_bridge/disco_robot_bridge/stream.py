@@ -11,11 +11,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from disco_core.geometry import Array, DepthView, Pose, Transform
-from disco_core.records import BodyState, Frame, Outcome
+from disco_core.records import BodyState, Frame, Outcome, stamp_of
 from disco_robot_bridge.config import SLACK
 from disco_robot_bridge.images import BadFrame, color_of, depth_of
 from disco_robot_bridge.registration import Lens, pinhole, registered, upright
-from disco_robot_bridge.transforms import JUMP, SECOND, NoTransform, Transforms, frame_of, stamp_of
+from disco_robot_bridge.transforms import JUMP, SECOND, NoTransform, Transforms, frame_of
 
 _WAITING = 30  # images of each kind, for their partners and their transforms
 _WAITING_LIVE = 10

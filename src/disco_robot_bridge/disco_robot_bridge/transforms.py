@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from disco_core.geometry import Array, Transform
-from disco_core.records import nanoseconds
+from disco_core.records import stamp_of
 
 SECOND = 10**9
 JUMP = SECOND  # a stamp this far before the last means that the clock has gone back
@@ -18,10 +18,6 @@ _DRIFTING = "odom"  # localisation corrects it only now and then, so its last co
 
 class NoTransform(Exception):
     """The message names the frames."""
-
-
-def stamp_of(message: Any) -> int:
-    return nanoseconds(message.header.stamp)
 
 
 def frame_of(message: Any) -> str:

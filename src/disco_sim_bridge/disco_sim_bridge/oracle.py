@@ -5,7 +5,7 @@ from numba import njit
 
 from disco_core.geometry import CELL, Array
 from disco_core.records import Detection, Detections, Percept
-from disco_core.vocabulary import CLASSES, Affordance, affordance_bits
+from disco_core.vocabulary import AFFORDANCES, CLASSES, Affordance, affordance_bits
 from disco_sim_bridge.alfred.rules import INTRINSICS
 from disco_sim_bridge.simulator import Object, Simulator
 
@@ -48,10 +48,10 @@ def affordances_of(thing: Object) -> frozenset[str]:
     return frozenset(affordance.value for affordance in found)
 
 
-def ground_truth(simulator: Simulator) -> Percept:
+def true_detections(simulator: Simulator) -> Detections:
     instances = simulator.view.instances.astype(np.intp)
     areas = np.bincount(instances.ravel(), minlength=len(simulator.objects) + 1)
-    numbers, bits = np.zeros((2, len(areas)), np.uint16)
+    numbers = np.zeros(len(areas), np.uint16)
     items = []
     for instance in np.argsort(-areas, kind="stable")[
         : np.count_nonzero(areas)
@@ -59,8 +59,14 @@ def ground_truth(simulator: Simulator) -> Percept:
         thing = simulator.objects[instance - 1]
         if instance and thing.category in _LABELLED:
             items.append(Detection(thing.category, 1.0, affordances_of(thing)))
-            numbers[instance], bits[instance] = len(items), affordance_bits(items[-1].affordances)
-    view, (places, is_free) = simulator.view, simulator.floor
+            numbers[instance] = len(items)
+    return Detections(tuple(items), numbers.take(instances))
+
+
+def ground_truth(simulator: Simulator) -> Percept:
+    view, (places, is_free), detections = simulator.view, simulator.floor, true_detections(simulator)
     navigable = _pixels_in(is_free, view.depth, view.camera, INTRINSICS.fx, *places[0, 0])
-    affordances = bits.take(instances) | navigable * np.uint16(affordance_bits([Affordance.NAVIGATE]))
-    return Percept(simulator.view.depth, Detections(tuple(items), numbers.take(instances)), affordances)
+    affordances = detections.affordances(AFFORDANCES) | navigable * np.uint16(
+        affordance_bits([Affordance.NAVIGATE])
+    )
+    return Percept(view.depth, detections, affordances)

@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from disco_core.errors import BadInput
 from disco_core.tasks import TaskRequest, Verb
 from disco_task.clauses import Clause, clauses_of
 from disco_task.language import Reading, Refusal, Unclear, check_sentences, checked_parameters
+from disco_task.parser import Parser
 from disco_task.pronouns import referring, resolved
 from disco_task.single_commands import read_command
 from disco_task.tidying import Tidier
+from disco_task.verbs import NEGATION
 from disco_task.whole_tasks import WholeTasks, may_be_task, not_understood
 from disco_task.wording import includes
-
-if TYPE_CHECKING:
-    from disco_task.parser import Parser
 
 T = TypeVar("T")
 Chain = tuple[Reading, ...]
@@ -27,8 +26,7 @@ _LONGEST_TASK = 10  # clauses
 _AT_ONCE = 4096  # sentences
 _MANY = r"\b(all(?! the way)|every\w*|each|several|three|four|five|six|seven|eight|nine|ten|[3-9]|\d\d+)\b"
 _BEYOND_US = {
-    r"\b(not|no|never|nothing|neither|nor|without|except|avoid|(?<!the )stop|instead|cannot"
-    r"|(do|does|wo|ca|should|must|need)nt)\b": "it says what not to do",
+    rf"{NEGATION}|(?<!the )\bstop\b": "it says what not to do",
     r"\b(if|unless|when|whenever|or)\b": "it has a condition or a choice",
     r"\b(tomorrow|tonight|(?<!for )later|in \w+ (minutes?|hours?))\b": "I cannot wait",
     r"^before\b": 'I need the steps in their order, joined by "then"',
@@ -37,8 +35,8 @@ _BEYOND_US = {
 
 
 class Interpreter:
-    def __init__(self, parser: "Parser") -> None:
-        self.parser, self._tidy = parser, Tidier(parser.network.tokenizer.get_vocab())
+    def __init__(self, parser: Parser) -> None:
+        self.parser, self._tidy = parser, Tidier(parser.tokenizer.get_vocab())
         self._tasks = WholeTasks(parser)
 
     def read(self, sentence: str, antecedents: Sequence[str] = ()) -> Chain:

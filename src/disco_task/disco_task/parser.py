@@ -1,21 +1,23 @@
-"""Sentences to task parameters, by a fine-tuned BERT-family encoder with a head for each parameter."""
+"""Sentences to task parameters."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import torch
-from huggingface_hub import try_to_load_from_cache
-from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging as transformers_logging
+import numpy as np
+from tokenizers import Tokenizer
 
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
+from disco_core.inference import Runner, fastest, kept
 from disco_core.weights import load_weights
 from disco_task.decoding import GUESSED_RIVAL, HEADS, decode, known_pairs, with_names
 from disco_task.language import SHIPPED_PARSER, Reading
 
-MAX_TOKENS = 256
+if TYPE_CHECKING:
+    from disco_task.parser_network import ParserNetwork
+
 BATCH = 64
 
 
@@ -24,60 +26,48 @@ def as_text(sentence: str, steps: Sequence[str] = ()) -> str:
     return f"{goal} [SEP] {' '.join(steps)}" if steps else goal
 
 
-class ParserNetwork(nn.Module):
-    def __init__(self, base: str) -> None:
-        super().__init__()
-        transformers_logging.set_verbosity_error()
-        transformers_logging.disable_progress_bar()
-        try:
-            # Once it is here, a run needs no network and tells no one that it has started.
-            is_cached = not Path(base).is_dir() and isinstance(
-                try_to_load_from_cache(base, "model.safetensors"), str
-            )
-            self.tokenizer = AutoTokenizer.from_pretrained(base, local_files_only=is_cached)
-            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, local_files_only=is_cached)
-        except (OSError, ValueError) as error:
-            raise BadInput(
-                f"cannot load the text encoder {base!r}; the first run downloads it from huggingface.co"
-            ) from error
-        # Frozen, the word table need not be shipped, and words that ALFRED lacks keep their meaning.
-        self.encoder.get_input_embeddings().requires_grad_(False)
-        width = self.encoder.config.hidden_size
-        self.attention = nn.Linear(width, len(HEADS))
-        self.heads = nn.ModuleList(nn.Linear(width, len(choices)) for choices in HEADS.values())
+def tokens_of(tokenizer: Tokenizer, texts: list[str]) -> tuple[Array, Array]:
+    """And their mask."""
+    encoded = tokenizer.encode_batch(texts)
+    return np.array([it.ids for it in encoded]), np.array([it.attention_mask for it in encoded])
 
-    def forward(self, texts: list[str]) -> list[Tensor]:
-        """The logits of each head."""
-        tokens = self.tokenizer(
-            texts, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
-        ).to(self.attention.weight.device)
-        words = self.encoder(**tokens).last_hidden_state
-        focus = self.attention(words).masked_fill(tokens["attention_mask"][..., None] == 0, -1e4).softmax(1)
-        pooled = focus.transpose(1, 2) @ words
-        return [head(pooled[:, index]) for index, head in enumerate(self.heads)]
 
-    def trained_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+def _filled(path: Path, tensors: dict[str, Array], base: str) -> "ParserNetwork":
+    import torch
+
+    from disco_task.parser_network import ParserNetwork
+
+    network = ParserNetwork(base)
+    expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
+    expected |= {name: table.shape for name, table in known_pairs([]).items()}
+    if expected != {name: value.shape for name, value in tensors.items()}:
+        raise BadInput(f"weights {path} do not fit {base}; make new ones with `disco train parser`")
+    network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
+    return network
 
 
 class Parser:
-    def __init__(self, network: ParserNetwork, known: dict[str, Array]) -> None:
-        self.network, self.known = network, known
+    def __init__(self, tokenizer: Tokenizer, run: Runner, known: dict[str, Array]) -> None:
+        self.tokenizer, self._run, self.known = tokenizer, run, known
 
     @staticmethod
     def load(file: str = "") -> "Parser":
-        """With no file, the shipped weights."""
+        """With no file, the shipped weights. After the first time, it needs neither torch nor the base."""
         path = Path(file or SHIPPED_PARSER)
         tensors, card = load_weights(path, "parser")
-        network = ParserNetwork(card["base"])
-        expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
-        expected |= {name: table.shape for name, table in known_pairs([]).items()}
-        if expected != {name: value.shape for name, value in tensors.items()}:
-            raise BadInput(
-                f"weights {path} do not fit {card['base']}; make new ones with `disco train parser`"
-            )
-        network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
-        return Parser(network, {name: tensors[name] for name in known_pairs([])})
+        build, made_of = (
+            cache(lambda: _filled(path, tensors, card["base"])),
+            (path, Path(__file__).with_name("parser_network.py")),
+        )
+        tokenizer = kept(
+            "words.json",
+            lambda: build().tokenizer.to_str().encode(),
+            lambda it: Tokenizer.from_file(str(it)),
+            made_of,
+        )
+        example = tokens_of(tokenizer, ["find a mug", "put a heated apple in the bin"])
+        run = fastest("parser", build, example, *made_of, is_text=True)
+        return Parser(tokenizer, run, {name: tensors[name] for name in known_pairs([])})
 
     def guess_all(self, requests: Sequence[tuple[str, Sequence[str]]]) -> list[Reading]:
         """From goals and their steps. It fills in what is usual in ALFRED and left unsaid."""
@@ -87,15 +77,17 @@ class Parser:
             for request in requests
         ]
 
-    @torch.inference_mode()
     def beliefs(self, texts: Sequence[str]) -> dict[str, dict[str, Array]]:
         """For each text, each head's probabilities."""
-        self.network.eval()
         beliefs = {}
         by_length = sorted(set(texts), key=lambda text: (len(text), text))  # batches need little padding
         for start in range(0, len(by_length), BATCH):
             batch = by_length[start : start + BATCH]
-            heads = [logits.double().softmax(1).cpu().numpy() for logits in self.network(batch)]
+            odds = [
+                np.exp(it - it.max(axis=1, keepdims=True), dtype=float)
+                for it in self._run(*tokens_of(self.tokenizer, batch))
+            ]
+            heads = [it / it.sum(axis=1, keepdims=True) for it in odds]
             for text, *rows in zip(batch, *heads, strict=True):
                 beliefs[text] = dict(zip(HEADS, rows, strict=True))
         return beliefs

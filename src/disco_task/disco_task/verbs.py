@@ -50,6 +50,10 @@ _DEEDS = {
     for phrase in " ".join(phrases.split()).split(", ")
     for form in _forms(phrase)
 }
+NEGATION = (
+    r"\b(not|no|never|nothing|neither|nor|without|except|avoid|instead|cannot"
+    r"|(do|does|wo|ca|should|must|need)nt)\b"
+)
 VERB = rf"(?:{'|'.join(sorted(_DEEDS, key=len, reverse=True))})\b"
 WORDS = frozenset(word for phrases in _PHRASES.values() for word in re.findall("[a-z]+", phrases))
 _LEADING = re.compile(rf"({VERB}) ?(.*)")

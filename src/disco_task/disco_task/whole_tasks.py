@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from disco_core.geometry import Array
 from disco_core.names import LANDMARKS, classes_named, with_alike
@@ -12,13 +11,11 @@ from disco_core.vocabulary import CARRIERS
 from disco_task.clauses import Clause
 from disco_task.decoding import TYPED_RIVAL, decode
 from disco_task.language import OBJECTS, Kind, Reading, Refusal, Unclear
+from disco_task.parser import Parser
 from disco_task.phrases import Phrase
 from disco_task.single_commands import classes_for
 from disco_task.verbs import OtherDeed
 from disco_task.wording import as_worded, does_deed, opened_up, places_in
-
-if TYPE_CHECKING:
-    from disco_task.parser import Parser
 
 _PREPARING = [Verb.SLICE, *(verb for verb, _ in TREATMENTS.values())]
 _HOLDING = {Verb.PICK_UP, Verb.PUT, OtherDeed.EXAMINE}
@@ -92,7 +89,7 @@ def _check_destination(clause: Clause) -> None:
 
 
 class WholeTasks:
-    def __init__(self, parser: "Parser") -> None:
+    def __init__(self, parser: Parser) -> None:
         self._parser = parser
         self._beliefs: dict[str, dict[str, Array]] = {}
 

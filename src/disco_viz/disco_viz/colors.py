@@ -17,6 +17,7 @@ ROBOT, TRAIL, PATH, TARGET, HEAT, GUESS = (
     (255, 130, 0),
     (255, 230, 60),
 )
+PREDICTED = 255, 70, 255
 _GOLDEN = 0.618034  # of the circle of hues: neighbours in the alphabet end up far apart
 
 

@@ -1,17 +1,18 @@
 """A situation as shapes in the map and two images. rviz, Rerun and videos all show these."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
-from disco_core.geometry import CELL, Array, DepthView, Pose
+from disco_core.geometry import CELL, Array, DepthView, Pose, Vector
 from disco_core.intents import Intent
 from disco_core.vocabulary import AFFORDANCES, Affordance, in_words, usual_affordances
 from disco_viz import colors
 from disco_viz.colors import Color, color_of
-from disco_viz.panels import camera_panel, plan_panel
+from disco_viz.panels import add_panorama, camera_panel, plan_panel
 from disco_viz.situation import Situation
 
 _LIKELY = 0.6
@@ -50,6 +51,20 @@ def _shaded(color: Color, shares: Array) -> Array:
     return (np.outer(shares, color) + np.outer(1 - shares, colors.FLOOR)).astype(np.uint8)
 
 
+def _odds(places: Sequence[Vector], color: Color, height: float, side: float) -> Tiles:
+    rows = np.reshape(places, (-1, 3))
+    return Tiles(_raised(rows[:, :2], height), _shaded(color, 0.4 + 0.6 * rows[:, 2]), side)
+
+
+def _ring(box: Array, name: str) -> list[Shape]:
+    angles, (low, high) = np.linspace(0, 2 * np.pi, 33), box[:, :2]
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * ((high - low) / 2 + 0.2) + (low + high) / 2
+    return [
+        Line(_raised(ring, 0.14), colors.TARGET, 0.05),
+        Label(np.append(ring[8] + (0, 0.2), 0.4), name, colors.TARGET),
+    ]
+
+
 def _arrowhead(pose: Pose, color: Color, width: float) -> Line:
     return Line(_raised(_BODY @ pose.matrix[:2, :2].T + pose[:2], 0.12), color, width)
 
@@ -60,7 +75,9 @@ class Drawing:
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
         self._first, self._shape = situation.map.extent.padded(0)
-        self.intent = Intent() if situation.task.has_ended else situation.intent
+        self.goal = situation.goal
+        is_over = situation.task.has_ended or (self.goal and situation.intent.stamp < self.goal.stamp)
+        self.intent = Intent() if is_over else situation.intent
 
     def _layer(self, query: str) -> Array:
         return self.situation.map.layer(query, self._first, self._shape)
@@ -111,11 +128,9 @@ class Drawing:
     @cached_property
     def robot(self) -> Layer:
         intent, situation = self.intent, self.situation
-        guesses = np.reshape(intent.guesses, (-1, 3))
         layer: Layer = {
-            "guesses": [
-                Tiles(_raised(guesses[:, :2], 0.06), _shaded(colors.GUESS, 0.4 + 0.6 * guesses[:, 2]), 0.1)
-            ],
+            "predicted": [_odds(self.goal.places if self.goal else (), colors.PREDICTED, 0.05, 0.15)],
+            "guesses": [_odds(intent.guesses, colors.GUESS, 0.06, 0.1)],
             "trail": [Line(_raised(np.array(situation.trail), 0.08), colors.TRAIL, 0.02)],
             "path": [Line(np.reshape(intent.path, (-1, 3)) + np.array([0, 0, 0.1]), colors.PATH, 0.04)],
             "stance": [_arrowhead(intent.stance, colors.PATH, 0.025)] if intent.stance else [],
@@ -123,13 +138,9 @@ class Drawing:
             "robot": [_arrowhead(situation.frame.base.pose, colors.ROBOT, 0.05)],
         }
         if intent.target:
-            low, high = np.reshape(intent.target, (2, 3))
-            angles, middle = np.linspace(0, 2 * np.pi, 33), (low + high) / 2
-            ring = (
-                np.column_stack([np.cos(angles), np.sin(angles)]) * ((high - low)[:2] / 2 + 0.2) + middle[:2]
-            )
-            name = Label(np.append(ring[8] + (0, 0.2), 0.4), in_words(intent.wanted[0]), colors.TARGET)
-            layer["target"] = [Line(_raised(ring, 0.14), colors.TARGET, 0.05), name]
+            layer["target"] = _ring(np.reshape(intent.target, (2, 3)), in_words(intent.wanted[0]))
+        elif self.goal and self.goal.goal:
+            layer["target"] = _ring(np.array([self.goal.goal] * 2), "goal")
         return layer
 
     @cached_property
@@ -147,7 +158,10 @@ class Drawing:
 
     @cached_property
     def camera(self) -> Array:
-        return camera_panel(self.situation.frame.color, self.situation.detections, self.intent.wanted)
+        image = camera_panel(self.situation.frame.color, self.situation.detections, self.intent.wanted)
+        if self.goal:
+            add_panorama(image, self.goal)
+        return image
 
     @cached_property
     def plan(self) -> Array:

@@ -13,6 +13,7 @@ from tf2_msgs.msg import TFMessage
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Pose, Transform
 from disco_core.map_view import MapView
+from disco_core.processes import give_way
 from disco_core.records import VIEW_FRAME, BodyCapabilities, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.runtime import every, parameter, spin
@@ -64,6 +65,10 @@ class VizNode(Node):
         )
         self.add_on_set_parameters_callback(self._check_query)
         self.declare_parameter("query", "", about)
+        if self._recorder:
+            self._recorder.add(
+                topics.PERCEPTION_CAPABILITIES.name, sensing.perception_capabilities_msg(perception), None
+            )
         self._outputs = {topic: topic.publisher(self) for topic in OUTPUTS}
         # A simulator at rest sends no TF, and a robot's map frame is not known to rviz beforehand.
         same = self._frame, VIEW_FRAME, Transform.of_pose(Pose())
@@ -72,6 +77,7 @@ class VizNode(Node):
         self.create_service(Trigger, "viz/caught_up", self._is_caught_up)
         self.create_service(Trigger, "viz/finish", self._finish)
         every(self, _TICK, self._tick)
+        give_way()  # DDS's threads have begun, and keep their priority, so no step is missed
 
     def _query(self, name: Any) -> str:
         return name and known_name(str(name), self._perception.queries, "query")
@@ -123,20 +129,14 @@ class VizNode(Node):
                     situation.task = acting.task_state_of(message)
                 elif topic == topics.INTENT:
                     situation.intent = acting.intent_of(message)
+                elif topic == topics.PREDICTED_GOAL:
+                    situation.predicted = acting.predicted_goal_of(message)
                 elif topic == topics.SEMANTIC_MAP:
                     situation.fuse(sensing.window_of(message))
             self._changes, self._changed_at, drawing = self._changes + 1, time.monotonic(), Drawing(situation)
             for screen in self._screens:
                 screen.show(drawing)
             if self._recorder:
-                if not self._recorder.has_begun:
-                    news.insert(
-                        0,
-                        (
-                            topics.PERCEPTION_CAPABILITIES,
-                            sensing.perception_capabilities_msg(self._perception),
-                        ),
-                    )
                 for topic, message in (*news, *((it, step[it]) for it in STEP if step)):
                     self._recorder.add(topic.name, message, situation.frame.stamp)
 

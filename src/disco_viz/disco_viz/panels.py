@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from disco_core.geometry import Array
-from disco_core.intents import Intent, TaskState
+from disco_core.intents import Intent, PredictedGoal, TaskState
 from disco_core.records import Detections
 from disco_core.vocabulary import in_words
 from disco_viz import colors
@@ -49,6 +49,16 @@ def camera_panel(color: Array, detections: Detections, wanted: Sequence[str]) ->
     return image
 
 
+def add_panorama(image: Array, predicted: PredictedGoal) -> None:
+    """Along the top of the camera's panel, with the odds over it."""
+    size = image.shape[1], image.shape[1] * predicted.odds.shape[0] // predicted.odds.shape[1]
+    shares = np.sqrt(cv2.resize(predicted.odds / max(predicted.odds.max(), 1e-12), size))[..., None]
+    image[: size[1]] = 0.8 * cv2.resize(predicted.panorama, size) * (1 - shares) + shares * colors.PREDICTED
+    image[size[1] : size[1] + 16] = colors.BACKGROUND
+    for share, side in enumerate(("behind", "left", "ahead", "right", "behind")):
+        write(image, side, min(max(share * size[0] // 4 - 16, 0), size[0] - 42), size[1], colors.FAINT, 12)
+
+
 def _subgoal_lines(task: TaskState) -> Iterator[tuple[str, Color, int]]:
     start = max(min(task.current - 2, len(task.subgoals) - _SUBGOALS), 0)
     for index, text in list(enumerate(task.subgoals))[start : start + _SUBGOALS]:
@@ -67,6 +77,9 @@ def _belief_lines(situation: Situation, intent: Intent) -> Iterator[tuple[str, C
     elif intent.wanted:
         guess = "the yellow dots are likeliest" if intent.guesses else "it is looking around"
         yield f"Where: not chosen yet; {guess}", colors.GUESS, 15
+    if goal := situation.goal:
+        where = "pink, in the panorama and on the map" if goal.goal else "not in sight"
+        yield f"Predicted goal: {where}", colors.PREDICTED, 15
     if intent.action:
         yield f"Next: {intent.action}", colors.PATH, 15
 
@@ -74,7 +87,7 @@ def _belief_lines(situation: Situation, intent: Intent) -> Iterator[tuple[str, C
 def _lines(situation: Situation, intent: Intent) -> Iterator[tuple[str, Color, int]]:
     task, held = situation.task, situation.frame.body.held
     if task.sentence or not task.subgoals:
-        yield f'"{task.sentence}"' if task.sentence else "Waiting for a task", colors.TEXT, 17
+        yield f'"{task.sentence}"' if task.sentence else "No instruction", colors.TEXT, 17
     yield from _subgoal_lines(task)
     yield "", colors.TEXT, 10
     if task.has_ended:

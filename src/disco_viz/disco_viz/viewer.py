@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from disco_core.errors import BadInput, GraphError
-from disco_core.processes import die_with_parent
+from disco_core.processes import die_with_parent, give_way
 
 _HOST = "127.0.0.1"
 _START = 60.0  # seconds
@@ -38,6 +38,11 @@ def _program() -> Path:
 def _free_port() -> int:
     with socket.create_server((_HOST, 0)) as probe:
         return probe.getsockname()[1]
+
+
+def _begin_viewer() -> None:
+    die_with_parent()
+    give_way()
 
 
 def _wait_for(port: int, process: "subprocess.Popen[bytes]") -> None:
@@ -88,8 +93,8 @@ def open_viewer(in_browser: bool) -> Iterator[Viewer]:
             env=environment,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            preexec_fn=die_with_parent,
+            process_group=0,
+            preexec_fn=_begin_viewer,
         )
         cleanup.callback(process.wait)
         cleanup.callback(process.kill)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from disco.cli import bench, collect, doctor, evaluate, maps, parse, robots, run, train
+from disco.cli import bench, collect, doctor, evaluate, explore, goals, maps, parse, robots, run, train
 from disco_core.errors import BadInput, GraphError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(run.send)
+app.command()(explore.explore)
 app.command()(robots.robot)
 app.command("test-robot")(robots.simulate_robot)
 app.command()(parse.parse)
@@ -24,6 +25,7 @@ app.command("map")(maps.make_map)
 app.command()(maps.where)
 app.command("eval")(evaluate.evaluate)
 app.command("eval-perception")(evaluate.evaluate_perception)
+app.command("eval-goals")(goals.evaluate_goals)
 app.command("eval-robot")(robots.evaluate_robot)
 app.command()(evaluate.compare)
 app.command()(evaluate.replay)

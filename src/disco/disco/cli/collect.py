@@ -35,7 +35,8 @@ def collect(
         str,
         typer.Argument(
             help="views: labelled frames. mistakes: those of the agent's own episodes that it saw worst. "
-            "approaches: states near a target, with the expert's action."
+            "approaches: states near a target, with the expert's action. "
+            "directions: panoramas, with ALFRED's step sentences and their goals."
         ),
     ] = "views",
     split: Split = "train",

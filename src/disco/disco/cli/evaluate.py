@@ -50,7 +50,7 @@ Episodes = Annotated[
 _SCORES = {"sr": "SR", "gc": "GC", "plw_sr": "PLW SR", "plw_gc": "PLW GC"}
 
 
-def _with_interval(value: float | None, interval: list[float] | None) -> str:
+def with_interval(value: float | None, interval: list[float] | None) -> str:
     return f"{value:.1f} ({interval[0]:.1f} to {interval[1]:.1f})" if interval else "-"
 
 
@@ -116,7 +116,7 @@ def _evaluation_text(summary: dict[str, Any]) -> str:
         [
             name,
             group["episodes"],
-            *(_with_interval(group[score], group["intervals"][score]) for score in _SCORES),
+            *(with_interval(group[score], group["intervals"][score]) for score in _SCORES),
         ]
         for name, group in groups.items()
     ]
@@ -127,7 +127,7 @@ def _evaluation_text(summary: dict[str, Any]) -> str:
             table([["", "episodes", *_SCORES.values()], *rows]),
             "Failures: " + ", ".join(f"{cause} {count}" for cause, count in summary["causes"].items()),
             "First attempts after a final approach that worked: "
-            + _with_interval(summary["first_attempts"]["percent"], summary["first_attempts"]["interval"]),
+            + with_interval(summary["first_attempts"]["percent"], summary["first_attempts"]["interval"]),
             totals,
         ]
     )
@@ -167,7 +167,7 @@ def compare(
     def text() -> str:
         scores = [
             [title, *(f"{result[name][run]:.1f}" for run in ("first", "second")),
-             _with_interval(result[name]["difference"], result[name]["interval"])]
+             with_interval(result[name]["difference"], result[name]["interval"])]
             for name, title in _SCORES.items()
         ]  # fmt: skip
         differences = [[name, *values, ""] for name, values in result["differences"].items()]
@@ -211,7 +211,7 @@ def replay(
     with progress("trajectories") as report:
         summary = replay_split(engine, alfred, selection, out, pool, report)
     rows = [
-        [name, _with_interval(r["percent"], r["interval"]), r["count"]]
+        [name, with_interval(r["percent"], r["interval"]), r["count"]]
         for name, r in summary["rates"].items()
         if r["count"]
     ]

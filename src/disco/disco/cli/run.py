@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,11 +13,13 @@ from disco.cli.common import (
     AsJson,
     Device,
     Display,
+    GeneratorFile,
     Language,
     ParserFile,
     ParsesFile,
     Perception,
     PolicyFile,
+    PredictorFile,
     Preset,
     RobotFile,
     Sim,
@@ -43,6 +46,9 @@ if TYPE_CHECKING:
 Sentence = Annotated[str, typer.Argument(help=HELP["sentence"], show_default=False)]
 Episode = Annotated[str, typer.Option(help=HELP["episode"])]
 Repeat = Annotated[int, typer.Option(help=HELP["repeat"])]
+Directions = Annotated[bool, typer.Option("--directions", help=HELP["directions"])]
+Confirm = Annotated[bool, typer.Option("--confirm", help=HELP["confirm"])]
+Explore = Annotated[int, typer.Option(metavar="STEPS", help=HELP["explore"])]
 
 
 def run(
@@ -65,6 +71,11 @@ def run(
     parses: ParsesFile = "",
     weights: Weights = "",
     policy: PolicyFile = "",
+    directions: Directions = False,
+    confirm: Confirm = False,
+    explore: Explore = 0,
+    goal_predictor: PredictorFile = "",
+    action_generator: GeneratorFile = "",
     view: Annotated[
         bool, typer.Option("--view", help="Watch in Rerun; with no display, in a browser.")
     ] = False,
@@ -83,13 +94,26 @@ def run(
     """
     given = {name: value for name, value in locals().items() if name in HELP and name != "sentence"}
     options = Options(sentence or "", **given).checked()
+    request = request_of(options) if episode or explore or sentence is not None else None
+    raise typer.Exit(in_a_graph(options, request, as_json, view, browser, video, record))
+
+
+def in_a_graph(
+    options: Options,
+    request: "TaskRequest | None",
+    as_json: bool,
+    view: bool = False,
+    browser: bool = False,
+    video: Path | None = None,
+    record: Path | None = None,
+) -> int:
+    """With no request, it takes them from the user. Gives the exit status."""
     from disco.cli.tasking import carry_out, take_orders
     from disco.client import Client
     from disco.preflight import preflight
     from disco.supervisor import Supervisor
     from disco.watching import watching
 
-    request = _request(options) if episode or sentence is not None else None
     preflight(options)
     os.environ.update(private_environment())
     namespace = private_namespace()
@@ -102,11 +126,11 @@ def run(
             status = (
                 carry_out(client, request, as_json, options.language)
                 if request
-                else take_orders(client, as_json)
+                else take_orders(client, as_json, options.directions, options.confirm)
             )
         sys.stdout.flush()
         watch.linger()
-    raise typer.Exit(status)
+    return status
 
 
 def send(
@@ -116,6 +140,9 @@ def send(
     repeat: Repeat = 0,
     language: Language = Options.language,
     parses: ParsesFile = "",
+    directions: Directions = False,
+    confirm: Confirm = False,
+    explore: Explore = 0,
     namespace: Annotated[str, typer.Option(help="The graph's namespace.")] = "",
     robot: RobotFile = "",
     wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for the graph.")] = 30,
@@ -126,12 +153,12 @@ def send(
     Example: disco send "put a clean mug in the coffee machine"
     """
     options = Options(
-        sentence, alfred=alfred, episode=episode, repeat=repeat, language=language, parses=parses
+        **{name: value for name, value in locals().items() if name in HELP and name != "robot"}
     ).checked()
     from disco.cli.tasking import carry_out
     from disco.client import Client
 
-    request = _request(options)
+    request = request_of(options)
     if robot:
         from disco_robot_bridge.config import load_config
 
@@ -142,17 +169,22 @@ def send(
         raise typer.Exit(carry_out(client, request, as_json, options.language, wait))
 
 
-def _request(options: Options) -> "TaskRequest":
+def request_of(options: Options) -> "TaskRequest":
     from disco_core.tasks import TaskRequest
     from disco_task.language import check_sentences
 
+    if options.explore:
+        return TaskRequest(explore=options.explore)
     if not options.episode:
         check_sentences(options.sentence)
-        return TaskRequest(options.sentence)
+        return TaskRequest(options.sentence, are_directions=options.directions, confirm=options.confirm)
 
     from disco_sim_bridge.alfred.dataset import Alfred
     from disco_sim_bridge.alfred.requests import Parses, request_for
 
     trajectory = Alfred(Path(options.alfred)).trajectory(options.episode, options.repeat)
     parses = Parses(Path(options.parses)) if options.parses else None
-    return request_for(trajectory, options.repeat, options.language, parses)
+    request = request_for(
+        trajectory, options.repeat, "steps" if options.directions else options.language, parses
+    )
+    return replace(request, are_directions=options.directions, confirm=options.confirm)

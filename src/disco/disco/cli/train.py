@@ -148,3 +148,63 @@ def fine_policy(
     with progress("training") as report:
         card = train_fine_policy(run, report)
     show(card, as_json, lambda: _report(card, out))
+
+
+def _wrote(card: dict[str, Any], out: Path) -> str:
+    return f"Wrote {out}, after {card['training']['samples']} samples. `disco eval-goals` scores it."
+
+
+@app.command()
+def goal_predictor(
+    data: Data,
+    out: Out = Path("runs/goal-predictor.safetensors"),
+    language: Annotated[
+        bool, typer.Option(help="--no-language is the ablation that is told nothing.")
+    ] = True,
+    joint: Annotated[
+        bool,
+        typer.Option(
+            "--joint", help="The ablation that learns with an action generator, from rewards alone."
+        ),
+    ] = False,
+    minutes: Minutes = 0,
+    samples: Samples = 0,
+    batch: BatchSize = 0,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train LingUNet on `disco collect directions`. Run it again to resume.
+
+    Example: disco train goal-predictor --data runs/directions
+    """
+    from disco_lab.goals.training import train_predictor
+    from disco_lab.training.run import Run
+
+    run = Run(out, "", folders=data or (), minutes=minutes, samples=samples, batch=batch, seed=seed)
+    with progress("training") as report:
+        card = train_predictor(run, language, joint, report)
+    show(card, as_json, lambda: _wrote(card, out))
+
+
+@app.command()
+def action_generator(
+    data: Data,
+    out: Out = Path("runs/action-generator.safetensors"),
+    recurrence: Annotated[bool, typer.Option(help="--no-recurrence is the ablation with no memory.")] = True,
+    minutes: Minutes = 0,
+    samples: Samples = 0,
+    batch: BatchSize = 0,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train the policy that walks to a goal, on `disco collect directions`. Run it again to resume.
+
+    Example: disco train action-generator --data runs/directions
+    """
+    from disco_lab.goals.training import train_generator
+    from disco_lab.training.run import Run
+
+    run = Run(out, "", folders=data or (), minutes=minutes, samples=samples, batch=batch, seed=seed)
+    with progress("training") as report:
+        card = train_generator(run, recurrence, report)
+    show(card, as_json, lambda: _wrote(card, out))

@@ -11,10 +11,11 @@ from disco_interfaces.srv import Judge
 from disco_core.commands import ActCode, ActResult, Command, Interact, Leg, Move, Tilt, Touch, Turn
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Pose, Vector
-from disco_core.intents import Intent, TaskState
+from disco_core.intents import Intent, PredictedGoal, TaskState
 from disco_core.records import nanoseconds
 from disco_core.ros.sensing import header, image_msg, image_of, point_msg, time_msg
 from disco_core.tasks import (
+    SUBGOAL_VERBS,
     TASK_TYPES,
     Candidate,
     Code,
@@ -24,7 +25,6 @@ from disco_core.tasks import (
     TaskProgress,
     TaskRequest,
     TaskResult,
-    Verb,
     Verdict,
 )
 
@@ -92,12 +92,13 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
         begins_task=subgoal.begins_task,
         is_present=subgoal.is_present,
         facing=[] if subgoal.facing is None else [float(subgoal.facing)],
+        max_steps=subgoal.max_steps,
     )
 
 
 def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
     return Subgoal(
-        Verb(known_name(goal.verb, Verb, "verb")),
+        SUBGOAL_VERBS[known_name(goal.verb, SUBGOAL_VERBS, "verb")],
         tuple(Candidate(c.label, c.weight) for c in goal.candidates),
         next(map(_vector, goal.point), None),
         tuple(goal.use_instances),
@@ -106,6 +107,7 @@ def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
         goal.begins_task,
         goal.is_present,
         next(iter(goal.facing), None),
+        goal.max_steps,
     )
 
 
@@ -117,12 +119,19 @@ def subgoal_result_msg(result: SubgoalResult) -> ExecuteSubgoal.Result:
         label=result.label,
         steps=result.steps,
         map_stamp=time_msg(result.map_stamp),
+        discoveries=list(result.discoveries),
     )
 
 
 def subgoal_result_of(m: ExecuteSubgoal.Result) -> SubgoalResult:
     return SubgoalResult(
-        Code(m.error_code), m.error_msg, m.instance, m.label, m.steps, nanoseconds(m.map_stamp)
+        Code(m.error_code),
+        m.error_msg,
+        m.instance,
+        m.label,
+        m.steps,
+        nanoseconds(m.map_stamp),
+        tuple(m.discoveries),
     )
 
 
@@ -150,6 +159,9 @@ def request_msg(request: TaskRequest) -> ExecuteTask.Goal:
         parameters=parameters_msg(request.parameters),
         best_guess=request.best_guess,
         place=list(map(float, request.place or ())),
+        are_directions=request.are_directions,
+        confirm=request.confirm,
+        explore=request.explore,
     )
 
 
@@ -160,6 +172,9 @@ def request_of(goal: ExecuteTask.Goal) -> TaskRequest:
         parameters_of(goal.parameters),
         goal.best_guess,
         pose_of(goal.place),
+        goal.are_directions,
+        goal.confirm,
+        goal.explore,
     )
 
 
@@ -219,6 +234,25 @@ def intent_of(m: msg.Intent) -> Intent:
     places = tuple(map(_vector, m.guesses)), tuple(map(_vector, m.path)), pose_of(m.stance)
     return Intent(
         nanoseconds(m.header.stamp), tuple(m.wanted), m.phase, m.action, tuple(m.target), m.certainty, *places
+    )
+
+
+def predicted_goal_msg(predicted: PredictedGoal, map_frame: str) -> msg.PredictedGoal:
+    return msg.PredictedGoal(
+        header=header(predicted.stamp, map_frame),
+        sentence=predicted.sentence,
+        panorama=image_msg(predicted.panorama, "rgb8", predicted.stamp),
+        odds=image_msg(predicted.odds, "32FC1", predicted.stamp),
+        out_of_sight=predicted.out_of_sight,
+        places=list(map(point_msg, predicted.places)),
+        goal=[point_msg(predicted.goal)] if predicted.goal else [],
+    )
+
+
+def predicted_goal_of(m: msg.PredictedGoal) -> PredictedGoal:
+    images, goal = (image_of(m.panorama), image_of(m.odds)), next(map(_vector, m.goal), None)
+    return PredictedGoal(
+        nanoseconds(m.header.stamp), m.sentence, *images, m.out_of_sight, tuple(map(_vector, m.places)), goal
     )
 
 

@@ -51,12 +51,6 @@ def time_msg(stamp: int) -> Time:
     return Time(sec=stamp // 10**9, nanosec=stamp % 10**9)
 
 
-def stamp_of(message: Any) -> int:
-    return nanoseconds(
-        (message.transforms[0] if getattr(message, "transforms", None) else message).header.stamp
-    )
-
-
 def header(stamp: int, frame_id: str) -> Header:
     return Header(stamp=time_msg(stamp), frame_id=frame_id)
 

@@ -68,6 +68,7 @@ SEMANTIC_MAP = Topic("semantic_map", msg.SemanticMap)
 
 TASK_STATE = Topic("task_state", msg.TaskState, depth=10)
 INTENT = Topic("intent", msg.Intent, depth=10)
+PREDICTED_GOAL = Topic("predicted_goal", msg.PredictedGoal, depth=10)
 GOAL_POSE = Topic("goal_pose", PoseStamped, is_latched=False)
 
 FRAME = (COLOR, CAMERA_INFO, TF, BODY_STATE)

@@ -12,9 +12,9 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from disco_core.errors import GraphError
-from disco_core.records import BodyCapabilities, PerceptionCapabilities
+from disco_core.records import BodyCapabilities, PerceptionCapabilities, stamp_of
 from disco_core.ros.runtime import every
-from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of, stamp_of
+from disco_core.ros.sensing import body_capabilities_of, perception_capabilities_of
 from disco_core.ros.topics import BODY_CAPABILITIES, PERCEPTION_CAPABILITIES, Topic
 
 PATIENCE = 120.0  # seconds; a node's first frame includes compiling its kernels
@@ -155,16 +155,24 @@ class OneAtATime:
         return result
 
 
-def when_capable(node: Node, callback: Callable[[BodyCapabilities, PerceptionCapabilities], None]) -> None:
-    """Calls back once, when the bridge and perception have both said what they can do."""
+def when_capable(
+    node: Node,
+    callback: Callable[[BodyCapabilities, PerceptionCapabilities], None],
+    on_change: Callable[[BodyCapabilities], None] = lambda _: None,
+) -> None:
+    """Calls back once, when the bridge and perception have both said what they can do.
+
+    After that, an arm may still come or go.
+    """
     heard: dict[Topic, Any] = {}
 
     def hear(topic: Topic, message: Any) -> None:
-        if topic not in heard:
-            heard[topic] = message
-            if len(heard) == 2:
-                body, perception = heard[BODY_CAPABILITIES], heard[PERCEPTION_CAPABILITIES]
-                callback(body_capabilities_of(body), perception_capabilities_of(perception))
+        had_begun, heard[topic] = len(heard) == 2, message
+        if had_begun:
+            on_change(body_capabilities_of(heard[BODY_CAPABILITIES]))
+        elif len(heard) == 2:
+            body, perception = heard[BODY_CAPABILITIES], heard[PERCEPTION_CAPABILITIES]
+            callback(body_capabilities_of(body), perception_capabilities_of(perception))
 
     for topic in (BODY_CAPABILITIES, PERCEPTION_CAPABILITIES):
         topic.subscribe(node, partial(hear, topic))

@@ -6,6 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from disco_core.errors import BadInput, GraphError, known_name
 from disco_core.files import write_atomically
 from disco_core.weights import digest
@@ -14,13 +16,14 @@ from disco_lab.collection.folder import Collection, packed, read_shard
 from disco_lab.collection.mistakes import take_mistakes
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import take_views
+from disco_lab.goals.collection import take_directions
 from disco_lab.workers import Crash, Workers
 from disco_perception.models import ORACLE, SOURCES, load_model, weight_files
 from disco_sim_bridge.alfred.dataset import SPLITS, Alfred
 from disco_sim_bridge.engines import Engine
 from disco_sim_bridge.world import outlasting_deaths
 
-KINDS = ("views", "mistakes", "approaches")
+KINDS = ("views", "mistakes", "approaches", "directions")
 _source = cache(Source.of)
 
 
@@ -50,6 +53,8 @@ class Order:
         )
         if order.kind == "mistakes" and order.perception == ORACLE:
             raise BadInput("the oracle makes no mistakes to collect; leave out --perception")
+        if order.kind == "directions" and engine.is_thor:
+            raise BadInput("directions are drawn in the embedded simulator; leave out --sim")
         return order
 
     def describe(self) -> dict[str, Any]:
@@ -61,7 +66,7 @@ class Order:
             "body": self.engine.name,
             "simulator_version": self.engine.version,
         }
-        if self.kind != "views":
+        if self.kind in ("mistakes", "approaches"):
             load_model(self.perception, self.weights, self.engine.name)
             files = weight_files(self.perception, self.weights, self.engine.name)
             description |= {
@@ -77,6 +82,9 @@ def _take(job: tuple[Order, int]) -> bytes:
     source, seed = _source(order.alfred, order.split, order.engine), order.seed * 2**32 + scene
     if order.kind == "views":
         return packed(outlasting_deaths(partial(take_views, source, seed)))
+    if order.kind == "directions":
+        paths = np.random.default_rng(order.seed).permutation(len(source.paths))
+        return packed(take_directions(order.alfred, source.paths[paths[scene]], seed))
     model = load_model(order.perception, order.weights, order.engine.name)
     take = take_mistakes if order.kind == "mistakes" else take_approaches
     return packed(outlasting_deaths(partial(take, model, source, seed)))
@@ -85,7 +93,9 @@ def _take(job: tuple[Order, int]) -> bytes:
 def collect(
     order: Order, scenes: int, out: Path, workers: Workers, on_progress: Callable[[float], None]
 ) -> dict[str, Any]:
-    _source(order.alfred, order.split, order.engine)
+    source = _source(order.alfred, order.split, order.engine)
+    if order.kind == "directions":  # each scene is a trajectory
+        scenes = min(scenes, len(source.paths))
     description = order.describe()
     order.engine.prepare(for_alfred=False)
     collection = Collection.start(out, description)
@@ -95,6 +105,6 @@ def collect(
             raise GraphError(f"scene {scene} crashed: {result.traceback.splitlines()[-1]}")
         write_atomically(collection.file(scene), result)
         on_progress(done / len(jobs))
-    counted = (read_shard(file, "pitch", "label") for file in collection.files)
+    counted = (read_shard(file, "pitch", "label", "verb") for file in collection.files)
     samples = sum(len(values) for shard in counted for values in shard.values())
     return {**collection.description, "scenes": len(collection.files), "samples": samples}

@@ -24,13 +24,13 @@ from disco_sim_bridge.alfred.requests import Parses, request_for
 from disco_sim_bridge.engines import Engine
 from disco_task.interpreter import Interpreter, understand
 from disco_task.language import Reading
+from disco_task.parser import Parser
 
 _UNDONE = {"claimed": False, "steps": 0, "calls": []}
 
 
 @cache
 def _interpreter(file: str) -> Interpreter:
-    from disco_task.parser import Parser  # torch takes seconds to import, and oracle language needs none
 
     return Interpreter(Parser.load(file))
 

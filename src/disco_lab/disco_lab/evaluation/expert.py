@@ -57,18 +57,23 @@ def follow(simulator: Stage, steps: Sequence[ExpertStep]) -> Referee:
     return referee
 
 
-def before_each_touch(
-    simulator: Stage, steps: Sequence[ExpertStep]
-) -> Iterator[tuple[ExpertStep, Touch, int | None]]:
-    """Pauses before each interaction. Every action is forced through, so the state stays the true one."""
-    aim = Aim(simulator)
+def before_each_step(simulator: Stage, steps: Sequence[ExpertStep], aim: Aim) -> Iterator[ExpertStep]:
+    """Every action is forced through, so the state stays the true one."""
     for step in steps:
+        yield step
         if step.action not in VERBS:
             pose, pitch = destination(simulator.pose, simulator.pitch, Motion(step.action))
             simulator.teleport(pose, round(pitch))
             continue
-        target = aim(step.target_id)
-        yield step, VERBS[step.action], target
-        if target is not None:
+        if (target := aim(step.target_id)) is not None:
             simulator.apply(VERBS[step.action], target)
         simulator.wait()
+
+
+def before_each_touch(
+    simulator: Stage, steps: Sequence[ExpertStep]
+) -> Iterator[tuple[ExpertStep, Touch, int | None]]:
+    aim = Aim(simulator)
+    for step in before_each_step(simulator, steps, aim):
+        if step.action in VERBS:
+            yield step, VERBS[step.action], aim(step.target_id)

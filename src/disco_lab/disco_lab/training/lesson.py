@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from disco_core.files import write_atomically
 from disco_lab.training.checkpoint import Checkpoint
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision, muon_for
-from disco_lab.training.pool import Batch
 
+Batch = TypeVar("Batch")
 Report = Callable[[float, str], None]  # the share done, and a line about it
 _GENTLY = 0.25
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
@@ -39,7 +39,7 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Lesson(Generic[Batch]):
     network: nn.Module
     schedule: Schedule
     batches: Callable[[int], Iterator[Batch]]  # from the number of steps already taken
@@ -54,9 +54,10 @@ def _keep_freed_memory() -> None:
     libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def teach(lesson: Lesson, file: Path, report: Report, command: str) -> None:
+def teach(lesson: Lesson[Any], file: Path, report: Report, command: str) -> None:
     """Trains to the end of the schedule, from the checkpoint if there is one."""
     _keep_freed_memory()
+    torch.set_flush_denormal(True)  # a CPU is slow with them
     schedule, device = lesson.schedule, best_device()
     network = lesson.network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     pretrained = set(lesson.pretrained.parameters()) if lesson.pretrained else set()

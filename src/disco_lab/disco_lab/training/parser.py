@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from disco_core.inference import on_torch
 from disco_core.weights import save_weights
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision
 from disco_lab.training.sentences import Example, ExampleMaker, Sentence
 from disco_task.decoding import HEADS, known_pairs
-from disco_task.parser import Parser, ParserNetwork
+from disco_task.parser import Parser, tokens_of
+from disco_task.parser_network import ParserNetwork
 
 _NO_LABEL = -100
 
@@ -56,7 +58,8 @@ def _loss(network: ParserNetwork, batch: list[Example]) -> Tensor:
         [choices.index(example.labels[name]) if name in example.labels else _NO_LABEL for example in batch]
         for name, choices in HEADS.items()
     ]
-    logits = network([example.text for example in batch])
+    tokens = tokens_of(network.tokenizer, [example.text for example in batch])
+    logits = network(*(torch.tensor(it, device=network.attention.weight.device) for it in tokens))
     targets = torch.tensor(labels, device=logits[0].device)
     losses = [
         cross_entropy(head, target, reduction="sum", label_smoothing=0.02, ignore_index=_NO_LABEL)
@@ -76,7 +79,7 @@ def train_parser(
     torch.manual_seed(recipe.seed)
     device = best_device()
     network = ParserNetwork(recipe.base).to(device).train()
-    maker = ExampleMaker(train, list(network.tokenizer.get_vocab()), recipe.seed)
+    maker = ExampleMaker(train, sorted(network.tokenizer.get_vocab()), recipe.seed)
     trained = network.trained_parameters()
     groups = [
         {"params": [p for name, p in trained.items() if name.startswith("encoder") == inside], "lr": rate}
@@ -97,7 +100,7 @@ def train_parser(
         "command": "disco train parser --alfred DIR",
         "data": f"{len(train)} sentences of ALFRED's train split, and model-written variations",
         "body": "any",
-        "tune": score_parser(Parser(network, known), held_out),
+        "tune": score_parser(Parser(network.tokenizer, on_torch(network), known), held_out),
     }
     tensors = {name: value.detach().half().cpu().numpy() for name, value in trained.items()}
     save_weights(out, "parser", tensors | known, card)

@@ -37,7 +37,7 @@ SCHEDULES = {
 }
 
 
-def _lesson(name: str, schedule: Schedule, supply: Supply, run: Run) -> Lesson:
+def _lesson(name: str, schedule: Schedule, supply: Supply, run: Run) -> Lesson[Batch]:
     counts = len(CLASSES), len(AFFORDANCES)
     is_new = run.is_from_scratch(name)
 

@@ -76,6 +76,7 @@ class Annotation(BaseModel):
 
 class ExpertStep(BaseModel):
     action: str = Field(validation_alias=AliasPath("api_action", "action"))
+    subgoal: NonNegativeInt = Field(0, alias="high_idx")
     object_id: str = Field("", validation_alias=AliasPath("api_action", "objectId"))
     receptacle_id: str = Field("", validation_alias=AliasPath("api_action", "receptacleObjectId"))
     runs: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(

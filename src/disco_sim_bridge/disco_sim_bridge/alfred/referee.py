@@ -45,6 +45,10 @@ class Referee:
         self.actions: list[str] = []
         self.calls: list[Call] = []  # as ALFRED's leaderboard records them
         self.failed: list[tuple[str, str]] = []  # the action and the reason
+        self.done: set[tuple[Touch, int]] = (
+            set()
+        )  # each interaction that has ever worked, and on which object
+        self.touches = 0  # that were ever tried
         self.last_touched = ""  # the class that the last interaction worked on, if it worked
 
     @property
@@ -58,7 +62,7 @@ class Referee:
 
     def touch(self, verb: Touch, index: int | None) -> str:
         simulator, name, held = self.simulator, TOUCH_NAMES[verb], self.simulator.held
-        self.last_touched = ""
+        self.last_touched, self.touches = "", self.touches + 1
         if index is None or (problem := _hand_problem(verb, held)):
             simulator.wait()
             return self._count(name, "the mask selects nothing" if index is None else problem)
@@ -68,6 +72,7 @@ class Referee:
         if problem := self._treat(verb, index):
             return self._count(name, problem)  # ALFRED loses this call, although the tap opens
         self.last_touched = simulator.objects[index].category
+        self.done.add((verb, index))
         return self._count(name, "", call)
 
     def count_anew(self) -> None:

@@ -28,7 +28,7 @@ from disco_sim_bridge.embedded.scene import Scene
 from disco_sim_bridge.embedded.thing import Thing
 from disco_sim_bridge.embedded.variety import distort
 from disco_sim_bridge.engines import EMBEDDED, EMBEDDED_VERSION
-from disco_sim_bridge.simulator import View
+from disco_sim_bridge.simulator import Object, View
 
 SLICES = 6
 _NEEDS = {
@@ -40,6 +40,13 @@ _NEEDS = {
     Touch.TOGGLE_OFF: ({"switch"}, "switched"),
     Touch.SLICE: ({"sliceable"}, "sliced"),
 }
+
+
+def possible_touches(things: Sequence[Object]) -> set[tuple[Touch, int]]:
+    """By their traits alone, whether or not they can be found or reached."""
+    return {
+        (verb, n) for n, it in enumerate(things) for verb, (traits, _) in _NEEDS.items() if traits & it.traits
+    }
 
 
 class EmbeddedSimulator:

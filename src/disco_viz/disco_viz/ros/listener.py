@@ -8,12 +8,12 @@ from typing import Any
 
 from rclpy.node import Node
 
+from disco_core.records import stamp_of
 from disco_core.ros import topics
-from disco_core.ros.sensing import stamp_of
 from disco_core.ros.topics import Topic
 
 STEP = (*topics.FRAME, topics.DETECTIONS, topics.DEPTH, topics.SEMANTIC_MAP)
-NEWS = (topics.TASK_STATE, topics.INTENT, topics.MAP)
+NEWS = (topics.TASK_STATE, topics.INTENT, topics.PREDICTED_GOAL, topics.MAP)
 _BACKLOG = 1000  # messages of each topic: all the steps of one task
 _SETTLING = 0.25  # seconds for which the latest step waits for what the robot makes of it
 

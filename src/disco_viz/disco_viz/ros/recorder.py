@@ -29,12 +29,15 @@ class Recorder:
         self._writer = Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP)
         self._writer.open()
         self._connections: dict[str, Any] = {}
+        self._unstamped: list[tuple[str, Any]] = []
 
-    @property
-    def has_begun(self) -> bool:
-        return bool(self._connections)
-
-    def add(self, topic: str, message: Any, stamp: int) -> None:
+    def add(self, topic: str, message: Any, stamp: int | None) -> None:
+        """One with no stamp takes that of the next."""
+        if stamp is None:
+            self._unstamped.append((topic, message))
+            return
+        while self._unstamped:
+            self.add(*self._unstamped.pop(), stamp)
         name = _name_of(message)
         if topic not in self._connections:
             self._connections[topic] = self._writer.add_connection(f"/{topic}", name, typestore=self._types)

@@ -1,0 +1,74 @@
+"""Going to a point, and turning to a heading."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from disco_control.approach import travel
+from disco_control.coverage import ACROSS
+from disco_control.generator.policy import ActionGenerator
+from disco_control.robot import Behaviour, Robot
+from disco_control.routes import LEFT, RIGHT
+from disco_control.stances import Choices
+from disco_core.commands import Turn
+from disco_core.geometry import CELL, Vector
+from disco_core.tasks import Code, SubgoalResult
+
+
+def _face(robot: Robot, yaw: float) -> Behaviour[bool]:
+    """A body that turns by right angles takes the nearest heading."""
+    if robot.body.legs:
+        yield Turn(robot.latest.frame.base.pose.turn_to(yaw))
+        return robot.worked
+    while quarters := round(robot.state.pose.turn_to(yaw) / (math.pi / 2)):
+        yield from robot.make(LEFT if quarters > 0 else RIGHT)
+        if not robot.worked:
+            return False
+    return True
+
+
+def look(robot: Robot, yaw: float) -> Behaviour[SubgoalResult]:
+    robot.phase = "panorama"
+    yield from robot.tilt_to(ACROSS)
+    has_turned = yield from _face(robot, yaw)
+    return SubgoalResult(Code.NONE) if has_turned else SubgoalResult(Code.FAILED, "there is no room to turn")
+
+
+def _by_the_map(robot: Robot, point: Vector, facing: float | None) -> Behaviour[None]:
+    turns = np.zeros(4) if facing is None else 10 * (1 - np.cos(np.arange(4) * np.pi / 2 - facing))
+
+    def there() -> Choices:
+        gaps = np.linalg.norm(robot.routes.places - point[:2], axis=-1, keepdims=True)
+        return Choices(20 * gaps / CELL + turns, np.full((*gaps.shape[:2], 4), robot.pitch))
+
+    robot.phase = "coarse"
+    yield from travel(robot, there)
+
+
+def _by_the_policy(
+    robot: Robot, point: Vector, facing: float | None, generator: ActionGenerator
+) -> Behaviour[None]:
+    robot.phase = "walk"
+    walk = generator.walk((point[:2] - robot.position) @ robot.state.pose.matrix[:2, :2])
+    with suppress(StopIteration):
+        motion = next(walk)
+        while True:
+            yield from robot.make(motion)
+            motion = walk.send(robot.worked)
+    if facing is not None:
+        yield from _face(robot, facing)
+
+
+def go_to_point(
+    robot: Robot, point: Vector, facing: float | None, generator: ActionGenerator | None
+) -> Behaviour[SubgoalResult]:
+    yield from (
+        _by_the_policy(robot, point, facing, generator) if generator else _by_the_map(robot, point, facing)
+    )
+    gap = float(np.linalg.norm(robot.position - point[:2]))
+    return (
+        SubgoalResult(Code.NONE)
+        if gap <= CELL
+        else SubgoalResult(Code.FAILED, f"got no nearer than {gap:.2f} m")
+    )
