@@ -51,7 +51,16 @@ def test_by_default_no_oracle_is_on_and_the_actions_are_the_single_loops(interpr
 
 
 def test_an_episode_takes_the_same_actions_as_in_evaluation(tiny_alfred, tmp_path):
-    episode = "--alfred", tiny_alfred, "--episode", path_of(2), "--perception", "oracle"
+    episode = (
+        "--alfred",
+        tiny_alfred,
+        "--episode",
+        path_of(2),
+        "--perception",
+        "oracle",
+        "--language",
+        "steps",
+    )
     answer("eval", *episode, "--split", "valid_seen", "--out", tmp_path)
     evaluated = json.loads((tmp_path / "episodes.jsonl").read_text())
     assert answer("run", *episode)["actions"] == evaluated["actions"].split()

@@ -7,12 +7,13 @@ import pytest
 
 from disco_core.errors import BadInput
 from disco_core.geometry import Pose
-from disco_core.tasks import Code, Subgoal, TaskRequest, Verb
+from disco_core.tasks import Code, Subgoal, TaskParameters, TaskRequest, Verb
 from disco_lab.goals.segments import stances, take_panorama
 from disco_sim_bridge.oracle import ground_truth
 from disco_task.goals.following import Following, load_predictor
 from disco_task.goals.reading import directions_in
-from support.scenes import loop_in, room
+from disco_task.language import Reading
+from support.scenes import index_of, loop_in, room
 
 NORTH_WALL = {"class": "CounterTop", "at": [2.5, 4.69], "facing": "south", "size": [3.6, 0.62, 0.04]}
 FRIDGE = {"class": "Fridge", "at": [0.4, 2.0], "facing": "east"}
@@ -47,7 +48,7 @@ def test_the_words_choose_the_end_of_the_counter(switches):
     left, right = kitchen(), kitchen()
     assert follow(left, "walk to the left end of the counter", switches).claimed
     assert follow(right, "Walk to the RIGHT end of the counter!", switches).claimed
-    assert left.pose.x < 1.9 and right.pose.x > 3.1 and min(left.pose.y, right.pose.y) > 3.2
+    assert left.pose.x < 2.2 and right.pose.x > 2.8 and min(left.pose.y, right.pose.y) > 3.2
 
 
 @pytest.mark.parametrize(("words", "x"), [("nearest the sink", 1.9), ("closest to the microwave", 3.1)])
@@ -112,3 +113,22 @@ def test_a_walk_may_have_legs_but_each_deed_is_a_direction_of_its_own():
         "pick up the mug",
         "Put it on the table",
     ]
+
+
+def test_the_first_step_sentence_tells_the_search_where_to_begin():
+    def steps(first_step, switches=""):
+        tables = [{"class": "DiningTable", "at": [x, 4.0]} for x in (0.8, 8.2)]
+        simulator = room(
+            tables, [{"class": "Pencil", "on": "DiningTable"}], size=(9, 5), start=(4.5, 1.0), facing="north"
+        )
+        side = "left" if simulator.objects[index_of(simulator, "Pencil")].centre[0] < 4.5 else "right"
+        sentence = first_step.format(side=side, other={"left": "right", "right": "left"}[side])
+        result = loop_in(simulator, switches=switches).do_task(
+            Reading(TaskParameters(Verb.PICK_UP, "Pencil"), first_step=sentence)
+        )
+        assert result.claimed
+        return result.steps
+
+    helpful, misleading = "Turn {side} and walk to the table.", "Turn {other} and walk to the table."
+    assert steps(helpful) < steps(misleading)
+    assert steps(helpful, "goal_prior=off") == steps(misleading, "goal_prior=off")

@@ -117,7 +117,7 @@ class Controller:
 
     def _pursue(self, subgoal: Subgoal) -> Behaviour[SubgoalResult]:
         robot, remembered = self.robot, [it for it in subgoal.use_instances if it > self._last_forgotten]
-        subgoal = replace(subgoal, use_instances=tuple(remembered))
+        subgoal, robot.hints = replace(subgoal, use_instances=tuple(remembered)), subgoal.hints
         carried = self._already_held(subgoal)
         if not carried and (refusal := self._refusal(subgoal)):
             return SubgoalResult(Code.REFUSED, refusal)
@@ -127,7 +127,7 @@ class Controller:
             return SubgoalResult(Code.NONE, instance=carried.id, label=robot.held)
         if subgoal.verb == Chore.LOOK and subgoal.facing is not None:
             self._has_looked_around = True  # whoever asks for one look asks for those that it needs
-            return (yield from look(robot, subgoal.facing))
+            return (yield from look(robot, subgoal.facing, subgoal.needed_later))
         if not self._has_looked_around:
             robot.phase = "look around"
             yield from look_around(

@@ -10,6 +10,7 @@ from disco_control.coverage import ACROSS
 from disco_control.generator.policy import ActionGenerator
 from disco_control.robot import Behaviour, Robot
 from disco_control.routes import LEFT, RIGHT
+from disco_control.search import first_pitch
 from disco_control.stances import Choices
 from disco_core.commands import Turn
 from disco_core.geometry import CELL, Vector
@@ -28,9 +29,9 @@ def _face(robot: Robot, yaw: float) -> Behaviour[bool]:
     return True
 
 
-def look(robot: Robot, yaw: float) -> Behaviour[SubgoalResult]:
+def look(robot: Robot, yaw: float, needed: tuple[str, ...]) -> Behaviour[SubgoalResult]:
     robot.phase = "panorama"
-    yield from robot.tilt_to(ACROSS)
+    yield from robot.tilt_to(first_pitch(robot, needed) if needed else ACROSS)
     has_turned = yield from _face(robot, yaw)
     return SubgoalResult(Code.NONE) if has_turned else SubgoalResult(Code.FAILED, "there is no room to turn")
 

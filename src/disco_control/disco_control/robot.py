@@ -20,7 +20,7 @@ from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
 from disco_control.terrain import Terrain
 from disco_control.tracking import Tracker
 from disco_core.commands import Command, Interact, Leg, Move, Tilt, Touch, Turn
-from disco_core.geometry import Array, cell_of
+from disco_core.geometry import Array, Vector, cell_of
 from disco_core.map_view import MapView
 from disco_core.records import BodyCapabilities, Observation, Outcome, PerceptionCapabilities
 from disco_core.settings import Settings
@@ -73,6 +73,7 @@ class Robot:
         self.survey_pitch = self.nearest_pitch(ACROSS if settings.far_sight else DOWNWARD)
         self.is_first_attempt = False  # of the interaction under way, after a final approach
         self.bound_for: tuple[str, State | None] = "", None  # in which phase, and where; for viewers
+        self.hints: tuple[Vector, ...] = ()  # the subgoal's
         self.was_leg_barred = False
         self.has_earlier_map = False  # one that shows things which control has not seen for itself
         self._tracker = Tracker(self.instances)

@@ -21,7 +21,8 @@ _SAME_PLACE = 0.5  # the odds that a second thing is where the first was found
 _STILL_THERE = 10.0  # the odds of a thing being where a loaded map shows it, against all other places
 _DEEP = ("BathtubBasin", "GarbageCan", "SinkBasin")
 _LARGE = 0.25  # metres; such a thing shows over their rims
-_BESIDE = 0.8  # metres
+_BESIDE, _HINT_SPREAD = 0.8, 0.6  # metres
+_UNHINTED, _HINTED = 0.25, 6.0
 
 
 class Whereabouts(NamedTuple):
@@ -71,6 +72,13 @@ def _on_the_map(robot: Robot, label: str) -> Array:
     return np.maximum(2 * robot.map.layer(label, first, shape) - 1, 0)
 
 
+def _hinted(robot: Robot, places: Array) -> Array:
+    """By how many times the hints raise or lower the odds of each place."""
+    hints = np.array(robot.hints)
+    gaps = np.linalg.norm(places[..., None, :] - hints[:, :2], axis=-1)
+    return _UNHINTED + _HINTED * np.exp(-0.5 * (gaps / _HINT_SPREAD) ** 2) @ hints[:, 2]
+
+
 def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Whereabouts:
     """Of a thing that is of one of the classes, with those weights."""
     habits = _habits(robot, wanted)
@@ -97,6 +105,9 @@ def whereabouts(robot: Robot, wanted: Mapping[str, float], may_open: bool) -> Wh
     if robot.has_earlier_map:
         shown = sum(weight * _on_the_map(robot, label) for label, weight in wanted.items())
         cells += _STILL_THERE * shown / max(np.sum(shown), 1.0)
+    if robot.hints:
+        cells *= _hinted(robot, robot.routes.places)
+        containers = {it: odds * float(_hinted(robot, it.centre[:2])) for it, odds in containers.items()}
     total = cells.sum() + deep.sum() + sum(containers.values()) + 1e-9
     bands = np.array([(1 - habits.high) * cells, habits.high * cells, deep]) / total
     return Whereabouts(bands, {it: odds / total for it, odds in containers.items()}, habits.extent)

@@ -29,6 +29,7 @@ class Settings(BaseModel):
     )
     far_sight: bool = Field(default=True, description="look across the room, and plan beyond the map")
     search_priors: bool = Field(default=True, description="search first where such things usually are")
+    goal_prior: bool = Field(default=True, description="search first where the first step sentence points")
     search_containers: bool = Field(default=True, description="a search may open likely containers")
     targets: Literal["instances", "map"] = Field(
         default="instances", description="map: only its likeliest cell"
@@ -50,6 +51,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "search": "random",
         "far_sight": False,
         "search_priors": False,
+        "goal_prior": False,
         "search_containers": False,
         "targets": "map",
         "fine_control": "policy",

@@ -87,6 +87,7 @@ class Subgoal:
     is_present: bool = False  # such a thing is sure to be here, as in a benchmark, so a long shot will do
     facing: float | None = None  # the yaw to end at
     max_steps: int = 0  # if there is a limit
+    hints: tuple[Vector, ...] = ()  # places to search around first: x, y, and a share of the odds
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from disco_lab.loop import Loop
 from disco_mapping.mapper import Mapper
 from disco_mapping.representation import Differentiable
 from disco_perception.models import LEARNED, ORACLE, Oracle, load_model
+from disco_perception.paper import Paper, paper_networks
 from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.engines import Engine
@@ -106,6 +107,15 @@ def _time_case(case: Case, watch: _Stopwatch) -> Array:
     return np.array([len(it.referee.actions) for it in (body, seeing)])
 
 
+def _time_the_papers_networks(case: Case, watch: _Stopwatch) -> None:
+    """With random weights they find nothing, which spares them the mask head, so the baseline is too fast."""
+    capabilities, frame = Oracle.capabilities, SimulatedBody(case[0]()).frame
+    networks = Paper(paper_networks(len(capabilities.labels), len(capabilities.affordances)), capabilities)
+    networks(frame)
+    with watch("paper_networks"):
+        networks(frame)
+
+
 def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float], None]) -> dict[str, float]:
     """Mean milliseconds. A step includes its share of building the scene."""
     watch, steps = _Stopwatch(), np.zeros(2, int)
@@ -115,6 +125,7 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
                 _time_case(case, _Stopwatch())  # loads the kernels
             steps += _time_case(case, watch)
             on_progress((done + 1) / tasks)
+        _time_the_papers_networks(case, watch)
         on_a_floor = floor_costs()
     ms = {
         f"{name}_ms": 1000 * float(np.mean(seconds))
@@ -124,6 +135,7 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
     for source, count in zip((ORACLE, LEARNED), steps.tolist(), strict=True):
         ms[f"{source}_step_ms"] = 1000 * sum(watch.seconds[f"{source}_task"]) / count
     ms["map_update_speedup"] = ms["dense_map_update_ms"] / ms["map_update_ms"]
+    ms["step_speedup"] = (ms["paper_networks_ms"] + ms["dense_map_update_ms"]) / ms["learned_step_ms"]
     return {"tasks": tasks, "steps": int(steps[0])} | {
         name: round(value, 2) for name, value in (ms | on_a_floor).items()
     }

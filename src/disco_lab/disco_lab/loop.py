@@ -6,8 +6,7 @@ from disco_control.controller import Controller
 from disco_control.fine.policy import policy_for
 from disco_control.generator.policy import generator_for
 from disco_core.commands import Interact
-from disco_core.geometry import Array
-from disco_core.records import Detections, Frame, Observation, Percept, PerceptionCapabilities
+from disco_core.records import Observation, Percept, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskResult
 from disco_mapping.mapper import Mapper
@@ -16,6 +15,8 @@ from disco_perception.perceiver import Perceiver
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.simulator import Simulator
+from disco_task.goals.following import View
+from disco_task.goals.priming import PrimedPlan, is_primed
 from disco_task.language import Reading
 from disco_task.memory import Memory
 from disco_task.planner import Plan
@@ -49,11 +50,12 @@ class Loop:
         self._sense()
 
     def do_task(self, *chain: Reading) -> TaskResult:
+        given = chain, self.body.capabilities, self.perception, self.settings, self.memory
         return self.carry_out(
-            Plan(chain, self.body.capabilities, self.perception, self.settings, self.memory)
+            PrimedPlan(*given, self.view) if is_primed(chain, self.settings) else Plan(*given)
         )
 
-    def view(self) -> tuple[Frame, Detections, Array]:
+    def view(self) -> View:
         latest = self.controller.robot.latest
         return latest.frame, latest.detections, latest.depth
 

@@ -52,6 +52,7 @@ class Reading:
     wants_another: bool = False  # its object must not be the one acted on before
     goes_back: bool = False  # its object is to be put where it was found
     is_present: bool = False  # its things are sure to be in the room, as in a benchmark
+    first_step: str = ""  # of its step sentences, if it has any
 
 
 class Refusal(Exception):

@@ -1,7 +1,6 @@
 """The task node: serves `execute_task` by sending subgoals to control."""
 
 import math
-from functools import partial
 from typing import Any
 
 from disco_interfaces.action import ExecuteSubgoal, ExecuteTask
@@ -19,6 +18,7 @@ from disco_core.ros.runtime import parameter, settings_of, spin
 from disco_core.ros.waiting import OneAtATime, SameStamp, Silence, Waiter, when_capable
 from disco_core.tasks import CONFIRMING, Code, Subgoal, SubgoalResult, TaskRequest, TaskResult
 from disco_task.goals.following import Following, View, load_predictor
+from disco_task.goals.priming import PrimedPlan, is_primed
 from disco_task.interpreter import Interpreter, understand
 from disco_task.language import MAX_SENTENCE
 from disco_task.memory import Memory
@@ -36,8 +36,9 @@ class TaskNode(Node):
         self.settings = settings_of(self)
         weights = parameter(self, "parser", "", "a file from `disco train parser`; empty for the shipped one")
         self.interpreter, self.memory = Interpreter(Parser.load(weights)), Memory()
-        weights = parameter(self, "goal_predictor", "", "a file from `disco train goal-predictor`")
-        self._predictor = partial(load_predictor, weights)
+        self._predictor_file = parameter(
+            self, "goal_predictor", "", "a file from `disco train goal-predictor`"
+        )
         self._predictions = topics.PREDICTED_GOAL.publisher(self)
         self._views: SameStamp | None = None  # from the first directions on, since images are costly to take
         self._view_messages: tuple[Any, ...] = ()
@@ -97,9 +98,14 @@ class TaskNode(Node):
         if request.explore:
             return Exploring(request.explore)
         if request.are_directions:
-            return Following(request, self._predictor(), self.body, self._view)
+            return Following(request, load_predictor(self._predictor_file), self.body, self._view)
         chain = understand(request, lambda: self.interpreter, self.memory.antecedents)
-        return Plan(chain, self.body, self.perception, self.settings, self.memory)
+        given = chain, self.body, self.perception, self.settings, self.memory
+        return (
+            PrimedPlan(*given, self._view, self._predictor_file)
+            if is_primed(chain, self.settings)
+            else Plan(*given)
+        )
 
     async def _execute(self, handle: Any) -> ExecuteTask.Result:
         def tell(*state: Any) -> None:
@@ -125,7 +131,7 @@ class TaskNode(Node):
         return acting.task_result_msg(step)
 
     async def _next(self, plan: Plan | Script) -> Subgoal | TaskResult:
-        if not isinstance(plan, Following):
+        if not isinstance(plan, Following | PrimedPlan):
             return plan.next()
         views = self._views = self._views or SameStamp(
             self, (topics.DETECTIONS, topics.DEPTH, *topics.FRAME), self._note_view
@@ -136,7 +142,7 @@ class TaskNode(Node):
             lambda: views.missing(stamp),
         )
         step = plan.next()
-        if plan.predicted:
+        if isinstance(plan, Following) and plan.predicted:
             self._predictions.publish(acting.predicted_goal_msg(plan.predicted, self.body.map_frame))
         return step
 

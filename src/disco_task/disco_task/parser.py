@@ -1,6 +1,7 @@
 """Sentences to task parameters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -73,8 +74,11 @@ class Parser:
         """From goals and their steps. It fills in what is usual in ALFRED and left unsaid."""
         beliefs = self.beliefs([as_text(*request) for request in requests])
         return [
-            decode(with_names(beliefs[as_text(*request)], *request), self.known, GUESSED_RIVAL)
-            for request in requests
+            replace(
+                decode(with_names(beliefs[as_text(goal, steps)], goal, steps), self.known, GUESSED_RIVAL),
+                first_step=steps[0] if steps else "",
+            )
+            for goal, steps in requests
         ]
 
     def beliefs(self, texts: Sequence[str]) -> dict[str, dict[str, Array]]:

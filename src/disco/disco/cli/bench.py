@@ -15,12 +15,13 @@ def bench(
     tasks: Annotated[int, typer.Option(min=1, help="How many tasks to time.")] = 12,
     as_json: AsJson = False,
 ) -> None:
-    """Time each stage on one core, and the map against a dense autograd statement of its equations.
+    """Time each stage on one core, beside the paper's method; then the graph and the command.
 
     Example: disco bench --alfred ~/alfred --tasks 40
     """
+    from disco.trials.speed import time_interfaces
     from disco_lab.bench import run_benchmarks
 
     with progress("timing") as report:
-        figures = run_benchmarks(alfred, tasks, report)
+        figures = run_benchmarks(alfred, tasks, report) | time_interfaces()
     show(figures, as_json, lambda: table(list(figures.items())))

@@ -1,1 +1,1 @@
-"""The whole graph on the test robot, in real time."""
+"""Trials of the whole graph, in real time."""

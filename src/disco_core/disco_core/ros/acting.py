@@ -93,6 +93,7 @@ def subgoal_msg(subgoal: Subgoal) -> ExecuteSubgoal.Goal:
         is_present=subgoal.is_present,
         facing=[] if subgoal.facing is None else [float(subgoal.facing)],
         max_steps=subgoal.max_steps,
+        hints=list(map(point_msg, subgoal.hints)),
     )
 
 
@@ -108,6 +109,7 @@ def subgoal_of(goal: ExecuteSubgoal.Goal) -> Subgoal:
         goal.is_present,
         next(iter(goal.facing), None),
         goal.max_steps,
+        tuple(map(_vector, goal.hints)),
     )
 
 

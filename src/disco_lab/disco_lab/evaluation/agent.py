@@ -10,6 +10,7 @@ from disco_core.settings import PRESETS, Settings, make_settings
 from disco_core.weights import digest
 from disco_perception.models import ORACLE, SOURCES, load_model, weight_files
 from disco_sim_bridge.alfred.requests import LANGUAGES
+from disco_task.goals import SHIPPED_PREDICTOR
 from disco_task.language import SHIPPED_PARSER
 
 
@@ -62,6 +63,8 @@ class Agent:
     def describe(self, body: str) -> dict[str, Any]:
         files = {
             "parser": [Path(self.parser or SHIPPED_PARSER)] * self.uses_parser,
+            "goal_predictor": [SHIPPED_PREDICTOR]
+            * (self.uses_parser and self.language == "steps" and self.settings.goal_prior),
             "parses": [Path(self.parses)] * bool(self.parses),
             "weights": weight_files(self.perception, self.weights, body),
             "policy": policy_files(self.settings, self.policy, body),

@@ -31,7 +31,6 @@ _UNDONE = {"claimed": False, "steps": 0, "calls": []}
 
 @cache
 def _interpreter(file: str) -> Interpreter:
-
     return Interpreter(Parser.load(file))
 
 
@@ -92,7 +91,8 @@ def _prepare(
 
 def _gist(reading: Reading) -> str:
     """All of it that bears on what the agent does. A class with no rival is pursued, however likely it is."""
-    return repr((reading.parameters, [rivals for rivals in reading.alternatives.values() if rivals[1:]]))
+    rivals = [it for it in reading.alternatives.values() if it[1:]]
+    return repr((reading.parameters, rivals, reading.first_step))
 
 
 def evaluate(

@@ -141,7 +141,7 @@ def _deeds(
     """Whether the mask of the thing that is chosen selects the expert's."""
     can_be_right = any(map(is_right, range(len(panorama.things))))
     for sentence in segment.sentences:
-        for name in ("ours", "no_language", "joint_learning"):
+        for name in ("ours", "no_language"):
             predictor = load_predictor(systems.files[name][0])
             text = predictor.tidy(sentence) if predictor.vocabulary else None
             labels = able_classes(segment.verb) if text is None else classes_meant(text, segment.verb)

@@ -80,7 +80,7 @@ def _teach(
     run: Run, part: str, lesson: Lesson[Shard], examples: Examples, flags: str, report: Report
 ) -> dict[str, Any]:
     """Gives the card."""
-    teach(lesson, run.checkpoint(part), report, f"{run.command(part)} {flags}".strip())
+    teach(lesson, run.checkpoint(part), report, run.command(part) + flags)
     return {
         "body": "any",
         "data": [{**it.description, "scenes": len(it.files)} for it in examples.collections],
@@ -111,7 +111,7 @@ def train_predictor(run: Run, has_language: bool, is_joint: bool, report: Report
         goals.PART,
         lesson,
         examples,
-        "--joint" * is_joint + " --no-language" * (not has_language),
+        " --joint" * is_joint + " --no-language" * (not has_language),
         report,
     )
     Trained.save(
@@ -157,7 +157,7 @@ def train_generator(run: Run, is_recurrent: bool, report: Report) -> dict[str, A
         policy.PART,
         Lesson(network, schedule, batches, losses),
         examples,
-        "--no-recurrence" * (not is_recurrent),
+        " --no-recurrence" * (not is_recurrent),
         report,
     )
     Trained.save(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from disco_core.errors import BadInput
-from disco_core.geometry import CELL, Array, Pose, Vector, cell_of
+from disco_core.geometry import Array, Pose, Vector
 from disco_core.intents import PredictedGoal
 from disco_core.records import BodyCapabilities, Detections, Frame
 from disco_core.tasks import Candidate, Chore, Code, Subgoal, SubgoalResult, TaskRequest, Verb
@@ -45,15 +45,9 @@ def thing_meant(prediction: "Prediction", panorama: Panorama, labels: set[str]) 
 
 
 def _on_the_map(prediction: "Prediction", panorama: Panorama) -> tuple[Vector, ...]:
-    points = (
-        np.dstack([FLOOR_PLACES, 0 * panorama.ranges]) if prediction.verb == Verb.GO_TO else panorama.points
-    )
-    cells, which = np.unique(
-        cell_of(panorama.in_map(points.reshape(-1, 3))[:, :2]), axis=0, return_inverse=True
-    )
-    odds = np.bincount(which.ravel(), prediction.odds.ravel())
-    rows = np.column_stack([cells * CELL, odds / max(odds.max(), 1e-30)])
-    return tuple((x, y, share) for x, y, share in rows.tolist() if share > _SHOWN)
+    places = FLOOR_PLACES if prediction.verb == Verb.GO_TO else panorama.points[..., :2]
+    rows = panorama.pooled(places, prediction.odds, _SHOWN)
+    return tuple((x, y, odds / rows[:, 2].max().item()) for x, y, odds in rows.tolist())
 
 
 def _subgoal(prediction: "Prediction", panorama: Panorama, labels: set[str]) -> Subgoal:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from disco_core.geometry import Array, DepthView, Pose
+from disco_core.geometry import CELL, Array, DepthView, Pose, cell_of
 from disco_core.records import Detection, Detections, Frame
 from disco_core.vocabulary import CLASSES, Affordance
 
@@ -81,6 +81,13 @@ class Panorama:
 
     def in_map(self, points: Array) -> Array:
         return points @ self.pose.matrix[:3, :3].T + (*self.pose[:2], 0.0)
+
+    def pooled(self, places: Array, odds: Array, least: float) -> Array:
+        """[n, 3]: the map's cells that those places lie in, with their odds, if `least` of the best's."""
+        in_map = places.reshape(-1, 2) @ self.pose.matrix[:2, :2].T + self.pose[:2]
+        cells, which = np.unique(cell_of(in_map), axis=0, return_inverse=True)
+        sums = np.bincount(which.ravel(), odds.ravel())
+        return np.column_stack([cells * CELL, sums])[sums > least * sums.max()]
 
     @property
     def picture(self) -> Array:

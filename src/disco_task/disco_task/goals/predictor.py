@@ -18,7 +18,7 @@ from disco_task.goals.panorama import COLUMNS, FLOOR_PLACES, ROWS, Panorama
 from disco_task.goals.words import VERBS, encode, numbered
 from disco_task.tidying import Tidier
 
-_BANDWIDTH = 0.8  # metres
+_BANDWIDTH, _ARMS_LENGTH = 0.8, 0.6  # metres
 _LIKELIEST = 500  # cells, among which the mode is sought
 
 
@@ -43,6 +43,12 @@ class Prediction:
         mode, (rows, columns) = np.average(places, weights=weights), np.divmod(cells, COLUMNS)
         quarters = int((self.facings[:, rows // 2, columns // 2] @ weights).argmax())
         return Pose(float(mode.real), float(mode.imag)).turned(quarters * math.pi / 2)
+
+    @property
+    def faced(self) -> Array:
+        """[row, column, 2]: what one would have before one, at the end of a walk to each cell."""
+        yaws = self.facings.argmax(axis=0).repeat(2, 0).repeat(2, 1) * math.pi / 2
+        return FLOOR_PLACES + _ARMS_LENGTH * np.dstack([np.cos(yaws), np.sin(yaws)])
 
     def shares(self, panorama: Panorama) -> Array:
         """Of the odds, for each of its things."""
