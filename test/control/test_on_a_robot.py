@@ -1,10 +1,13 @@
 """The whole agent on the test robot, with the shipped masks, sensor depth and drifting odometry."""
 
+import math
+
 import numpy as np
 
 from disco_core.commands import Turn
 from disco_core.geometry import Pose
-from disco_core.tasks import TaskType, Verb
+from disco_core.tasks import TaskRequest, TaskType, Verb
+from disco_task.goals.following import Following, load_predictor
 from support.robot_loop import FIXED_CAMERA, RobotLoop
 from support.scenes import room, shipped
 
@@ -21,6 +24,15 @@ def test_a_fixed_camera_stays_put_until_the_floor_around_it_is_vouched_for(tmp_p
         loop = RobotLoop(scene, tmp_path, has_arm=False, start_clearance=clearance, **FIXED_CAMERA)
         result, is_done = loop.do(Verb.GO_TO, "Fridge")
         assert result.claimed == is_done == (loop.machine.pose[:2] != (1.3, 2)) == bool(clearance)
+
+
+def test_it_follows_a_direction_from_six_views(tmp_path):
+    scene = room([{"class": "Fridge", "at": [3.6, 2], "facing": "west"}], start=(1.3, 2)).scene
+    loop = RobotLoop(scene, tmp_path, frame_ticks=12, yaw=2.2)
+    result = loop.carry_out(
+        Following(TaskRequest("walk to the fridge"), load_predictor(), loop.capabilities, loop.view)
+    )
+    assert result.claimed and math.dist(loop.machine.pose[:2], (3.6, 2)) < 1.2 and not loop.machine.contacts
 
 
 def test_a_loaded_map_leads_it_to_what_is_out_of_sight(tmp_path):

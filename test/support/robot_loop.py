@@ -149,6 +149,13 @@ class RobotLoop(Bench):
         """The agent's result, and whether the task is truly done."""
         task = TaskParameters(*parameters)
         plan = Plan([Reading(task)], self.capabilities, self.perception, self.settings, self.memory)
+        return self.carry_out(plan), self.machine.referee.verdict(Goal(task)).success
+
+    def view(self):
+        latest = self.controller.robot.latest
+        return latest.frame, latest.detections, latest.depth
+
+    def carry_out(self, plan):
         self.body.begin_task()
         while isinstance(step := plan.next(), Subgoal):
             self.controller.start(step)
@@ -157,4 +164,4 @@ class RobotLoop(Bench):
                     outcome = self.controller.interrupt(Code.STOPPED, acted.message)
                     break
             plan.report(outcome)
-        return step, self.machine.referee.verdict(Goal(task)).success
+        return step

@@ -76,6 +76,11 @@ def test_a_thing_between_the_views_is_looked_for_and_one_that_is_absent_is_not_r
     assert follow(simulator, "pick up the apple").claimed and simulator.held.category == "Apple"
 
 
+def test_a_walk_to_what_is_not_there_is_not_claimed():
+    assert follow(kitchen(), "walk to the sofa").code == Code.NOT_FOUND
+    assert "hand is empty" in follow(kitchen(), "take the mug to the fridge").message
+
+
 def test_a_turn_is_only_a_turn():
     simulator = kitchen()
     assert follow(simulator, "Turn left.").steps == 1
@@ -96,6 +101,7 @@ def test_the_policy_finds_its_way_around_what_it_cannot_see():
         ("don't walk to the sink", "what not to do"),
         ("go to the unicorn", 'I do not know "unicorn"'),
         ("pick up the fridge", "nothing that I can pick up"),
+        ("go to the window", "nothing that I can see"),
         ("...", "give from 1 to 50"),
         ("go left. " * 51, "give from 1 to 50"),
     ],

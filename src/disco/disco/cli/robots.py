@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from disco.cli.common import AsJson, note, progress, show, table
+from disco.cli.run import Confirm, Directions, request_of
 from disco.graph import (
     HELP,
     MAX_SEED,
     ROBOT_NAMESPACE,
     TEST_ROBOT,
+    Options,
     loopback_environment,
     private_environment,
     robot_environment,
@@ -28,6 +30,8 @@ def robot(
     file: Annotated[str, typer.Argument(help=HELP["robot"], show_default=False)],
     sentence: Annotated[str | None, typer.Argument(help=HELP["sentence"], show_default=False)] = None,
     namespace: Annotated[str, typer.Option(help="Of DISCO's nodes.")] = ROBOT_NAMESPACE,
+    directions: Directions = False,
+    confirm: Confirm = False,
     as_json: AsJson = False,
 ) -> None:
     """Start DISCO's nodes on a real robot, carry out a task, and stop them. Ctrl-C stops the base.
@@ -40,14 +44,12 @@ def robot(
     from disco.cli.tasking import carry_out, take_orders
     from disco.client import Client
     from disco.supervisor import Supervisor
-    from disco_core.tasks import TaskRequest
     from disco_robot_bridge.config import load_config
-    from disco_task.language import check_sentences
 
     config, namespace = load_config(file), "/" + namespace.strip("/")
     specs = robot_nodes(config)
-    if sentence is not None:
-        check_sentences(sentence)
+    options = Options(sentence or "", directions=directions, confirm=confirm).checked()
+    request = None if sentence is None else request_of(options)
     os.environ.update(robot_environment(config))
     for finding in listen_to(config, namespace):
         if not finding.ok:
@@ -58,7 +60,9 @@ def robot(
             note(f"Note: {finding.detail}.")
     with Supervisor(specs, namespace) as graph, Client(namespace, graph.check) as client:
         status = (
-            carry_out(client, TaskRequest(sentence), as_json) if sentence else take_orders(client, as_json)
+            carry_out(client, request, as_json)
+            if request
+            else take_orders(client, as_json, directions, confirm)
         )
     raise typer.Exit(status)
 

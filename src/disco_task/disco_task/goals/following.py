@@ -15,7 +15,15 @@ from disco_core.records import BodyCapabilities, Detections, Frame
 from disco_core.tasks import Candidate, Chore, Code, Subgoal, SubgoalResult, TaskRequest, Verb
 from disco_core.vocabulary import in_words
 from disco_task.goals.panorama import FLOOR_PLACES, Panorama, headings
-from disco_task.goals.reading import check_direction, classes_meant, directions_in, stated_verb, turn_in
+from disco_task.goals.reading import (
+    check_direction,
+    classes_meant,
+    classes_missing,
+    directions_in,
+    needs_a_load,
+    stated_verb,
+    turn_in,
+)
 from disco_task.language import MAX_STEP_SENTENCES, Refusal, check_sentences
 from disco_task.scripts import Running, Script
 
@@ -50,14 +58,22 @@ def _on_the_map(prediction: "Prediction", panorama: Panorama) -> tuple[Vector, .
     return tuple((x, y, odds / rows[:, 2].max().item()) for x, y, odds in rows.tolist())
 
 
-def _subgoal(prediction: "Prediction", panorama: Panorama, labels: set[str]) -> Subgoal:
-    """It has no point if the goal is out of sight, but then goes to find such a thing."""
-    if prediction.verb == Verb.GO_TO and prediction.is_in_sight:
-        place = prediction.place
-        x, y, _ = panorama.in_map(np.array([*place[:2], 0])).tolist()
-        return Subgoal(Verb.GO_TO, point=(x, y, 0.0), facing=panorama.pose.turned(place.yaw).yaw)
+def _to_find(labels: set[str]) -> Subgoal:
+    """For a goal that is out of sight."""
+    return Subgoal(Verb.GO_TO, tuple(map(Candidate, sorted(labels))))
+
+
+def _to_place(prediction: "Prediction", panorama: Panorama) -> Subgoal:
+    if not prediction.is_in_sight:
+        return _to_find(set())
+    place = prediction.place
+    x, y, _ = panorama.in_map(np.array([*place[:2], 0])).tolist()
+    return Subgoal(Verb.GO_TO, point=(x, y, 0.0), facing=panorama.pose.turned(place.yaw).yaw)
+
+
+def _to_thing(prediction: "Prediction", panorama: Panorama, labels: set[str]) -> Subgoal:
     if (index := thing_meant(prediction, panorama, labels)) is None:
-        return Subgoal(Verb.GO_TO, tuple(map(Candidate, sorted(labels))))
+        return _to_find(labels)
     x, y, z = panorama.in_map(np.median(panorama.points[panorama.owners == index + 1], axis=0)).tolist()
     return Subgoal(prediction.verb, (Candidate(panorama.things[index].detection.label),), (x, y, z))
 
@@ -83,7 +99,8 @@ class Following(Script):
         if not 0 < len(self.subgoals) <= MAX_STEP_SENTENCES:
             raise BadInput(f"give from 1 to {MAX_STEP_SENTENCES} directions; {_EXAMPLE}")
         self._predictor, self._body, self._latest = predictor, body, latest
-        self._verbs = [self._verb_of(it, is_checked=not request.best_guess) for it in self.subgoals]
+        self._may_guess = request.best_guess
+        self._verbs = list(map(self._verb_of, self.subgoals))
         self.predicted: PredictedGoal | None = None  # by the last call of `next`
         self.goal_in_words = ""
 
@@ -91,11 +108,11 @@ class Following(Script):
     def _pose(self) -> Pose:
         return self._latest()[0].base.pose
 
-    def _verb_of(self, sentence: str, is_checked: bool) -> Verb:
+    def _verb_of(self, sentence: str) -> Verb:
         text = self._predictor.tidy(sentence)
         verb = stated_verb(text) or self._predictor.verb_of(sentence)
         try:
-            if is_checked and turn_in(text) is None:
+            if not self._may_guess and turn_in(text) is None:
                 check_direction(text, verb, self._predictor.vocabulary)
             if verb != Verb.GO_TO and not self._body.has_arm:
                 raise Refusal("it needs an arm, and nothing serves the `manipulate` action")
@@ -115,6 +132,9 @@ class Following(Script):
         return outcome
 
     def _follow(self, sentence: str, verb: Verb, may_search: bool = True) -> Running:
+        text = self._predictor.tidy(sentence)
+        if verb == Verb.GO_TO and needs_a_load(text) and not (self._may_guess or self._latest()[0].body.held):
+            return SubgoalResult(Code.REFUSED, "the hand is empty; first say what to pick up")
         panorama = Panorama(self._pose)
         panorama.add(*self._latest())
         for yaw in headings(panorama.pose.yaw, self._body.legs):
@@ -124,11 +144,15 @@ class Following(Script):
             if outcome.code:
                 return outcome
             panorama.add(*self._latest())
-        prediction, labels = (
-            self._predictor.predict(panorama, sentence, verb),
-            classes_meant(self._predictor.tidy(sentence), verb),
-        )
-        subgoal = _subgoal(prediction, panorama, labels)
+        prediction = self._predictor.predict(panorama, sentence, verb)
+        if verb != Verb.GO_TO:
+            subgoal = _to_thing(prediction, panorama, classes_meant(text, verb))
+        elif not self._may_guess and (
+            missing := classes_missing(text, {it.detection.label for it in panorama.things})
+        ):
+            subgoal = _to_find(missing)
+        else:
+            subgoal = _to_place(prediction, panorama)
         shown = panorama.picture, prediction.odds, prediction.out_of_sight, _on_the_map(prediction, panorama)
         self.predicted = PredictedGoal(self._latest()[0].stamp, sentence, *shown, subgoal.point)
         if not (subgoal.point or (subgoal.candidates and may_search)):

@@ -24,6 +24,7 @@ _NEXT_DEED = re.compile(
     re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:turn|rotate|spin|face)(?: to)?(?: the| your)? (left|right|around)")
+_WAY = re.compile(r"\b(left|right|ahead|forwards?|straight|around|back|across)\b")
 _TURNS = {"left": math.pi / 2, "right": -math.pi / 2, "around": math.pi}
 
 
@@ -65,6 +66,12 @@ def classes_meant(text: str, verb: Verb) -> set[str]:
     return set()
 
 
+def classes_missing(text: str, seen: set[str]) -> set[str]:
+    """Those of the last thing that a walk names, if it names nothing that is seen."""
+    named = [set(it.labels) for it in mentions(text)]
+    return named[-1] if named and seen.isdisjoint(set().union(*named)) else set()
+
+
 def check_direction(text: str, verb: Verb, known: Collection[str]) -> None:
     """Raises a Refusal."""
     words, deed = words_in(text), leading_verb(text)[0]
@@ -77,7 +84,15 @@ def check_direction(text: str, verb: Verb, known: Collection[str]) -> None:
         raise Refusal(
             f"it names nothing that I can {verb.value.replace('_', ' ').replace('put', 'put things on')}"
         )
-    if verb == Verb.GO_TO and not (
-        deed or re.search(r"\b(left|right|ahead|forward|straight|around|back)\b", text)
-    ):
-        raise Refusal("it does not say to go anywhere")
+    if verb == Verb.GO_TO and not (_WAY.search(text) or (deed and mentions(text))):
+        raise Refusal("it names no way to go, and nothing that I can see")
+    if verb == Verb.GO_TO and re.search(r"\bdegrees?\b", text):
+        raise Refusal("I turn left, right or around, and not by degrees")
+
+
+def needs_a_load(text: str) -> bool:
+    """Whether a walk says to carry something, as "take the mug to the sink" does."""
+    named = mentions(text)
+    return leading_verb(text)[0] in (Verb.PICK_UP, Verb.PUT) and bool(
+        named and able_classes(Verb.PICK_UP) & set(named[0].labels)
+    )
