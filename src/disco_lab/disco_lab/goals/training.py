@@ -24,8 +24,8 @@ from disco_task import goals
 from disco_task.goals.network import LingUNet, Outputs, scene_of
 from disco_task.goals.panorama import FLOOR_AREAS, FLOOR_PLACES, FLOOR_RANGES
 
-_PREDICTING = Schedule(batch=16, learning_rate=3e-3, samples=160_000, warm_up=100, muon=True)
-_WALKING = Schedule(batch=256, learning_rate=4e-3, samples=400_000, warm_up=30, muon=True)
+_PREDICTING = Schedule(batch=16, learning_rate=3e-3, samples=120_000, warm_up=100, muon=True)
+_WALKING = Schedule(batch=256, learning_rate=4e-3, samples=200_000, warm_up=30, muon=True)
 _PLACES = FLOOR_PLACES.reshape(-1, 2).astype("f")
 _SPREADS = (0.2 + 0.05 * FLOOR_RANGES.repeat(FLOOR_PLACES.shape[1], 1)).ravel().astype("f")  # metres
 _NO_FLOOR = 1e-3  # square metres near a goal, under which it is out of sight
