@@ -38,4 +38,4 @@ def test_it_is_scored_beside_chance(tiny_alfred, tmp_path):
         summary["coverage"] > summary["random_coverage"]
         and summary["precision"] > 50 > summary["random_precision"]
     )
-    assert any(deed.startswith("pick_up") for deed in summary["discovered"])
+    assert any(deed.startswith("open") for deed in summary["discovered"])

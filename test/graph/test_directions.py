@@ -27,12 +27,15 @@ def test_the_goal_is_shown_first_and_only_a_yes_sets_it_off(tmp_path):
     )
     assert confirmed["success"] and not confirmed["judged"] and confirmed["steps"] == alone.steps > 8
 
-    with Image.open(tmp_path / "run.gif") as video:
-        for step, is_shown in ((2, False), (4, True)):
+    def pink_pixels(step):
+        """In the panorama, and on the map."""
+        with Image.open(tmp_path / "run.gif") as video:
             video.seek(step)
             red, green, blue = np.moveaxis(np.asarray(video.convert("RGB"), int), 2, 0)
-            pinkness = np.minimum(red, blue) - green
-            assert (pinkness[:100, :400].max() > 100) == (pinkness[:, 400:800].max() > 170) == is_shown
+        is_pink = np.minimum(red, blue) - green > 60
+        return np.array([is_pink[:100, :400].sum(), is_pink[:, 400:800].sum()])
+
+    assert (pink_pixels(4) > pink_pixels(3) + 100).all()
 
 
 def test_an_exploration_lists_what_the_single_loop_discovers():

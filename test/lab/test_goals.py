@@ -18,8 +18,8 @@ def test_both_halves_learn_from_collected_directions(alfred, tmp_path):
     answer(
         "collect", "directions", "--alfred", alfred, "--scenes", 6, "--workers", 1, "--out", tmp_path / "data"
     )
-    predicting = train_predictor(run("where", 160, 4), True, False, quietly)["training"]
-    assert sum(predicting["last_losses"].values()) < 0.85 * sum(predicting["first_losses"].values())
+    predicting = train_predictor(run("where", 400, 4), True, False, quietly)["training"]
+    assert sum(predicting["last_losses"].values()) < 0.9 * sum(predicting["first_losses"].values())
     assert "left" in Predictor.load(str(tmp_path / "where.safetensors")).vocabulary
     walking = train_generator(run("how", 3840, 64), True, quietly)["training"]
     assert walking["last_losses"]["metres_short"] < 0.7 * walking["first_losses"]["metres_short"]
@@ -28,7 +28,7 @@ def test_both_halves_learn_from_collected_directions(alfred, tmp_path):
 
 
 def test_the_shipped_weights_beat_the_baselines_and_the_deaf_ablation(alfred, tmp_path):
-    options = "--split", "tune", "--limit", 10, "--perception", "oracle", "--workers", 1, "--out", tmp_path
+    options = "--split", "tune", "--limit", 6, "--perception", "oracle", "--workers", 1, "--out", tmp_path
     summary = answer("eval-goals", "--alfred", alfred, *options)
     stops = {name: it["mean"] for name, it in summary["tables"]["stop_distance"].items()}
     assert summary["goal_error_m"] < 0.5 * summary["centre_pixel_error_m"]

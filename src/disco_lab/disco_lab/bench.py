@@ -116,7 +116,9 @@ def _time_the_papers_networks(case: Case, watch: _Stopwatch) -> None:
         networks(frame)
 
 
-def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float], None]) -> dict[str, float]:
+def run_benchmarks(
+    alfred: Path | None, tasks: int, with_paper: bool, on_progress: Callable[[float], None]
+) -> dict[str, float]:
     """Mean milliseconds. A step includes its share of building the scene."""
     watch, steps = _Stopwatch(), np.zeros(2, int)
     with threadpool_limits(1):
@@ -125,7 +127,8 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
                 _time_case(case, _Stopwatch())  # loads the kernels
             steps += _time_case(case, watch)
             on_progress((done + 1) / tasks)
-        _time_the_papers_networks(case, watch)
+        if with_paper:
+            _time_the_papers_networks(case, watch)
         on_a_floor = floor_costs()
     ms = {
         f"{name}_ms": 1000 * float(np.mean(seconds))
@@ -135,7 +138,8 @@ def run_benchmarks(alfred: Path | None, tasks: int, on_progress: Callable[[float
     for source, count in zip((ORACLE, LEARNED), steps.tolist(), strict=True):
         ms[f"{source}_step_ms"] = 1000 * sum(watch.seconds[f"{source}_task"]) / count
     ms["map_update_speedup"] = ms["dense_map_update_ms"] / ms["map_update_ms"]
-    ms["step_speedup"] = (ms["paper_networks_ms"] + ms["dense_map_update_ms"]) / ms["learned_step_ms"]
+    if with_paper:
+        ms["step_speedup"] = (ms["paper_networks_ms"] + ms["dense_map_update_ms"]) / ms["learned_step_ms"]
     return {"tasks": tasks, "steps": int(steps[0])} | {
         name: round(value, 2) for name, value in (ms | on_a_floor).items()
     }

@@ -13,6 +13,9 @@ def bench(
         Path | None, typer.Option(help="Time ALFRED's rooms in place of the shipped homes.")
     ] = None,
     tasks: Annotated[int, typer.Option(min=1, help="How many tasks to time.")] = 12,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Leave out the paper's networks, the graph and the command.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Time each stage on one core, beside the paper's method; then the graph and the command.
@@ -23,5 +26,5 @@ def bench(
     from disco_lab.bench import run_benchmarks
 
     with progress("timing") as report:
-        figures = run_benchmarks(alfred, tasks, report) | time_interfaces()
+        figures = run_benchmarks(alfred, tasks, not quick, report) | ({} if quick else time_interfaces())
     show(figures, as_json, lambda: table(list(figures.items())))
