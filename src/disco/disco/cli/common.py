@@ -74,7 +74,7 @@ def note(text: str) -> None:
 
 
 def show(result: Any, as_json: bool, text: Callable[[], str]) -> None:
-    print(json.dumps(result) if as_json else text())
+    print(json.dumps(result) if as_json else text(), flush=True)
 
 
 def table(rows: Sequence[Sequence[object]]) -> str:

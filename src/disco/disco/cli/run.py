@@ -1,7 +1,6 @@
 """`disco run` and `disco send`."""
 
 import os
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -128,7 +127,6 @@ def in_a_graph(
                 if request
                 else take_orders(client, as_json, options.directions, options.confirm)
             )
-        sys.stdout.flush()
         watch.linger()
     return status
 

@@ -123,6 +123,5 @@ def take_orders(client: Client, as_json: bool, are_directions: bool = False, con
         except BadInput as error:
             status = 2
             show({"sentence": sentence, "refused": str(error)}, as_json, partial(str, error))
-        sys.stdout.flush()
         worst = max(worst, status)
     return worst
