@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from disco_core.commands import Touch
@@ -38,4 +40,6 @@ def test_it_is_scored_beside_chance(tiny_alfred, tmp_path):
         summary["coverage"] > summary["random_coverage"]
         and summary["precision"] > 50 > summary["random_precision"]
     )
-    assert any(deed.startswith("open") for deed in summary["discovered"])
+    assert (
+        sum(summary["discovered"].values()) == json.loads((tmp_path / "episodes.jsonl").read_text())["found"]
+    )

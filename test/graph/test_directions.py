@@ -35,7 +35,7 @@ def test_the_goal_is_shown_first_and_only_a_yes_sets_it_off(tmp_path):
         is_pink = np.minimum(red, blue) - green > 60
         return np.array([is_pink[:100, :400].sum(), is_pink[:, 400:800].sum()])
 
-    assert (pink_pixels(4) > pink_pixels(3) + 100).all()
+    assert (pink_pixels(8) > pink_pixels(7) + 100).all()
 
 
 def test_an_exploration_lists_what_the_single_loop_discovers():
