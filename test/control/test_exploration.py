@@ -34,7 +34,7 @@ def test_it_tries_each_affordance_of_each_thing():
 
 
 def test_it_is_scored_beside_chance(tiny_alfred, tmp_path):
-    options = "--room", 1, "--steps", 60, "--perception", "oracle", "--out", tmp_path
+    options = "--room", 1, "--steps", 200, "--perception", "oracle", "--out", tmp_path
     summary = answer("explore", "--alfred", tiny_alfred, *options)
     assert (
         summary["coverage"] > summary["random_coverage"]

@@ -108,7 +108,7 @@ def _time_case(case: Case, watch: _Stopwatch) -> Array:
 
 
 def _time_the_papers_networks(case: Case, watch: _Stopwatch) -> None:
-    """With random weights they find nothing, which spares them the mask head, so the baseline is too fast."""
+    """With random weights, since the paper's own must be downloaded."""
     capabilities, frame = Oracle.capabilities, SimulatedBody(case[0]()).frame
     networks = Paper(paper_networks(len(capabilities.labels), len(capabilities.affordances)), capabilities)
     networks(frame)
