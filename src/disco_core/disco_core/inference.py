@@ -79,8 +79,12 @@ def fastest(
     example: Sequence[Array],
     *made_of: Path,
     is_text: bool = False,
+    is_exact: bool = False,
 ) -> Runner:
-    """The batch size is free if the example's is over 1. For text, so is the length, and sums are float32."""
+    """The batch size is free if the example's is over 1. For text, so is the length.
+
+    One that `is_exact` keeps to float32 where bfloat16 would be faster.
+    """
     if has_cuda():
         return on_torch(build())
     # Or importing OpenVINO would report to its maker.
@@ -90,6 +94,6 @@ def fastest(
     core, sources = openvino.Core(), (*made_of, Path(__file__).with_name("layers.py"))
     model = kept(f"{name}.onnx", lambda: _export(build(), example, is_text), core.read_model, sources)
     settings: dict[str, object] = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    settings |= {"INFERENCE_PRECISION_HINT": "f32"} if is_text else {}
+    settings |= {"INFERENCE_PRECISION_HINT": "f32"} if is_exact else {}
     request = core.compile_model(model, "CPU", settings).create_infer_request()
     return lambda *inputs: request.infer(inputs).to_tuple()

@@ -67,7 +67,7 @@ class Parser:
             made_of,
         )
         example = tokens_of(tokenizer, ["find a mug", "put a heated apple in the bin"])
-        run = fastest("parser", build, example, *made_of, is_text=True)
+        run = fastest("parser", build, example, *made_of, is_text=True, is_exact=True)
         return Parser(tokenizer, run, {name: tensors[name] for name in known_pairs([])})
 
     def guess_all(self, requests: Sequence[tuple[str, Sequence[str]]]) -> list[Reading]:

@@ -85,7 +85,9 @@ def load_generator(file: str = "") -> ActionGenerator:
         return trained.fill("generator", GeneratorNetwork(trained.card["is_recurrent"]))
 
     example = np.zeros((1, FEATURES), np.float32), np.zeros((1, STATE), np.float32)
-    return ActionGenerator(fastest("generator", build, example, path, Path(__file__).with_name("network.py")))
+    return ActionGenerator(
+        fastest("generator", build, example, path, Path(__file__).with_name("network.py"), is_exact=True)
+    )
 
 
 def generator_for(settings: Settings, file: str) -> ActionGenerator | None:
