@@ -111,14 +111,13 @@ class Pursuit:
         self.tries[target] += has_failed or self.visits[target] > 2 * _MOST_VISITS
         return None
 
-    def _is_pointed_at(self, thing: Instance) -> bool:
+    def _pointed_at(self, things: list[Instance]) -> list[Instance]:
         """Any will do if there is no point. If one shows there, a second beside it is not meant."""
         if not (point := self.subgoal.point):
-            return True
-        rivals = [it for it in self.robot.instances.all if it.may_be(self.wanted)]
-        return thing.gap_to(point) <= min(
-            [_BESIDE_THE_POINT, *(it.gap_to(point) + _AS_NEAR for it in rivals)]
-        )
+            return things
+        gaps = (it.gap_to(point) + _AS_NEAR for it in self.robot.instances.all if it.may_be(self.wanted))
+        farthest = min([_BESIDE_THE_POINT, *gaps])
+        return [it for it in things if it.gap_to(point) <= farthest]
 
     def _odds(self, also: Instance | None = None) -> Odds:
         """Of the things that may still be tried."""
@@ -132,11 +131,10 @@ class Pursuit:
             and (subgoal.is_present or sum(map(it.certainty, self.wanted)) >= _LONG_SHOT)
             and self.tries[it] < allowed_tries
             and it.id not in avoided
-            and self._is_pointed_at(it)
             and it.id in (subgoal.use_instances or [it.id])
         ]
         presence = Priors.shipped().presence(robot.instances.sure_classes())
-        return weigh(things, subgoal.candidates, self.outlook.left, presence)
+        return weigh(self._pointed_at(things), subgoal.candidates, self.outlook.left, presence)
 
     def _will_do(self, thing: Instance, odds: float) -> bool:
         may_handle = self.verb == Verb.PICK_UP and thing.is_doubtful and not thing.was_handled

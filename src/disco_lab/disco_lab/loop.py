@@ -16,7 +16,7 @@ from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.simulator import Simulator
 from disco_task.goals.following import View
-from disco_task.goals.priming import PrimedPlan, is_primed
+from disco_task.goals.priming import plan_for
 from disco_task.language import Reading
 from disco_task.memory import Memory
 from disco_task.planner import Plan
@@ -51,9 +51,7 @@ class Loop:
 
     def do_task(self, *chain: Reading) -> TaskResult:
         given = chain, self.body.capabilities, self.perception, self.settings, self.memory
-        return self.carry_out(
-            PrimedPlan(*given, self.view) if is_primed(chain, self.settings) else Plan(*given)
-        )
+        return self.carry_out(plan_for(given, self.view))
 
     def view(self) -> View:
         latest = self.controller.robot.latest

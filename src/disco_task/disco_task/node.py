@@ -18,7 +18,7 @@ from disco_core.ros.runtime import parameter, settings_of, spin
 from disco_core.ros.waiting import OneAtATime, SameStamp, Silence, Waiter, when_capable
 from disco_core.tasks import CONFIRMING, Code, Subgoal, SubgoalResult, TaskRequest, TaskResult
 from disco_task.goals.following import Following, View, load_predictor
-from disco_task.goals.priming import PrimedPlan, is_primed
+from disco_task.goals.priming import PrimedPlan, plan_for
 from disco_task.interpreter import Interpreter, understand
 from disco_task.language import MAX_SENTENCE
 from disco_task.memory import Memory
@@ -101,11 +101,7 @@ class TaskNode(Node):
             return Following(request, load_predictor(self._predictor_file), self.body, self._view)
         chain = understand(request, lambda: self.interpreter, self.memory.antecedents)
         given = chain, self.body, self.perception, self.settings, self.memory
-        return (
-            PrimedPlan(*given, self._view, self._predictor_file)
-            if is_primed(chain, self.settings)
-            else Plan(*given)
-        )
+        return plan_for(given, self._view, self._predictor_file)
 
     async def _execute(self, handle: Any) -> ExecuteTask.Result:
         def tell(*state: Any) -> None:

@@ -14,21 +14,15 @@ from disco_task.planner import Plan
 
 _LEAST = 0.02  # of the best place's odds, for a hint
 
+Given = tuple[Sequence[Reading], BodyCapabilities, PerceptionCapabilities, Settings, Memory]  # to a Plan
+
 
 class PrimedPlan(Plan):
     """Its panorama is the look around with which the task would begin anyway."""
 
-    def __init__(
-        self,
-        chain: Sequence[Reading],
-        body: BodyCapabilities,
-        perception: PerceptionCapabilities,
-        settings: Settings,
-        memory: Memory,
-        latest: Callable[[], View],
-        predictor_file: str = "",
-    ) -> None:
-        super().__init__(chain, body, perception, settings, memory)
+    def __init__(self, given: Given, latest: Callable[[], View], predictor_file: str) -> None:
+        super().__init__(*given)
+        chain, body, *_ = given
         self._sentence, self._has_legs, self._latest = chain[0].first_step, body.legs, latest
         self._predictor, self._is_looking = load_predictor(predictor_file), False
         self._panorama: Panorama | None = None
@@ -64,5 +58,7 @@ class PrimedPlan(Plan):
             self._headings.clear()
 
 
-def is_primed(chain: Sequence[Reading], settings: Settings) -> bool:
-    return settings.goal_prior and bool(chain[0].first_step)
+def plan_for(given: Given, latest: Callable[[], View], predictor_file: str = "") -> Plan:
+    chain, _, _, settings, _ = given
+    is_primed = settings.goal_prior and chain[0].first_step
+    return PrimedPlan(given, latest, predictor_file) if is_primed else Plan(*given)
