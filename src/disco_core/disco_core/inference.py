@@ -5,7 +5,8 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Runner = Callable[..., Sequence[Array]]  # batches in, batches out
+_PROCESSOR = "FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES"
 
 
 def has_cuda() -> bool:
@@ -80,10 +82,12 @@ def fastest(
     *made_of: Path,
     is_text: bool = False,
     is_exact: bool = False,
+    ranges: Mapping[str, Array] | None = None,
 ) -> Runner:
     """The batch size is free if the example's is over 1. For text, so is the length.
 
-    One that `is_exact` keeps to float32 where bfloat16 would be faster.
+    One that `is_exact` keeps to float32 where bfloat16 would be faster. On a CPU, the layers that have
+    `ranges` run in eight bits.
     """
     if has_cuda():
         return on_torch(build())
@@ -91,9 +95,22 @@ def fastest(
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino
 
-    core, sources = openvino.Core(), (*made_of, Path(__file__).with_name("layers.py"))
-    model = kept(f"{name}.onnx", lambda: _export(build(), example, is_text), core.read_model, sources)
+    core = openvino.Core()
     settings: dict[str, object] = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    settings |= {"INFERENCE_PRECISION_HINT": "f32"} if is_exact else {}
-    request = core.compile_model(model, "CPU", settings).create_infer_request()
+    settings |= {"INFERENCE_PRECISION_HINT": "f32"} if is_exact or ranges else {}
+
+    def compiled() -> bytes:
+        from disco_core.eight_bits import in_eight_bits
+
+        model = core.read_model(_export(in_eight_bits(build(), ranges or {}), example, is_text))
+        return core.compile_model(model, "CPU", settings).export_model().getvalue()
+
+    # Computers may share a home folder, and what is compiled for one kind of processor is not for another.
+    kind = [openvino.get_version(), *(core.get_property("CPU", it) for it in _PROCESSOR)]
+    request = kept(
+        f"{name}-{zlib.crc32(repr(kind).encode()):08x}.openvino",
+        compiled,
+        lambda file: core.import_model(file.read_bytes(), "CPU", settings).create_infer_request(),
+        (*made_of, *(Path(__file__).with_name(it) for it in ("layers.py", "eight_bits.py"))),
+    )
     return lambda *inputs: request.infer(inputs).to_tuple()

@@ -82,16 +82,15 @@ class Trained:
         }
         save_weights(file, part, tensors, card)
 
+    def under(self, name: str) -> dict[str, Array]:
+        """The tensors whose names begin with it, by the rest of their names."""
+        return {key.partition(".")[2]: it for key, it in self.tensors.items() if key.startswith(f"{name}.")}
+
     def fill(self, name: str, network: "nn.Module") -> "nn.Module":
         import torch
 
-        own = {
-            key.partition(".")[2]: torch.tensor(t)
-            for key, t in self.tensors.items()
-            if key.startswith(f"{name}.")
-        }
         try:
-            network.load_state_dict(own)
+            network.load_state_dict({key: torch.tensor(it) for key, it in self.under(name).items()})
         except RuntimeError as error:
             cure = f"run `disco train {self.card['part']}`"
             raise BadInput(f"weights {self.file} do not fit the {name} network; {cure}") from error

@@ -102,7 +102,7 @@ def frame_losses(network: FrameNetwork, batch: Batch) -> dict[str, Tensor]:
     )
     features = network.features(jittered(batch["color"]), planes)
     embeddings = network.embed(features, planes)
-    out = network.describe(_at(features, cells), _at(by_cell(planes), cells))
+    out = network.describe(_at(by_cell(features), cells).mT[..., None], _at(by_cell(planes), cells))
 
     labels, bits = (batch[name].long().gather(1, owners.gather(1, cells)) for name in ("labels", "bits"))
     affordances = flags_of(bits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import torch
@@ -19,6 +20,7 @@ from disco_lab.training.frame_loss import frame_losses
 from disco_lab.training.frames import mirrored
 from disco_lab.training.lesson import Lesson, Report, Schedule, teach
 from disco_lab.training.pool import Batch, as_batch, batches
+from disco_lab.training.ranges import SCENES, ranges_of
 from disco_lab.training.run import Run
 from disco_lab.training.supply import Supply
 from disco_perception.compact.closeup import CloseUpNetwork
@@ -85,6 +87,9 @@ def train_perception(run: Run, only: str, report: Report) -> dict[str, Any]:
     networks = {name: read_checkpoint(run.checkpoint(name))["network"] for name in schedules}
     card |= {"side": IMAGE_SIZE, "affordances": AFFORDANCES}
     Trained.save(run.out, PART, networks, card)
+    if family == "compact":
+        networks |= ranges_of(Trained.load(run.out, PART, card["body"]), islice(supply.shards(0), SCENES))
+        Trained.save(run.out, PART, networks, card)
     model, shards = load_model.__wrapped__(LEARNED, str(run.out), card["body"]), list(held_out)
     card["held_out"] = score_perception(model, shards)
     Trained.save(run.out, PART, networks, card)

@@ -28,9 +28,11 @@ class CloseUpNetwork(nn.Module):
 
     def forward(self, color: Tensor, rough: Tensor, facts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """From `Crops`: what to add to the mask's logits, new logits for `facts`, and that of the IoU."""
-        color = color.float() / 64
+        color = color.permute(0, 3, 1, 2).float() / 64
         color = color - 0.7 * color.mean((1, 2, 3), keepdim=True) - 0.6
-        half = self.half_size(torch.cat([color, rough[..., None] / 4], 3).permute(0, 3, 1, 2))
+        half = self.half_size(
+            torch.cat([color, rough[:, None] / 4], 1).contiguous(memory_format=torch.channels_last)
+        )
         quarter = self.quarter(half)
         context = self.facts(torch.cat([facts[:, : self.known] / 4 + 1.3, facts[:, self.known :]], 1))
         eighth = self.eighth[1](self.eighth[0](quarter) + context[..., None, None])

@@ -72,9 +72,9 @@ class FrameNetwork(nn.Module):
         self.sixteenth = Level(192, 112 + PLANES, 128, 3)
         self.eighth = Level(128, 40 + PLANES, 80, 2)
         self.quarter = Level(80, 24 + 4 * 16 + PLANES, 64, 1)
-        self.embedder = nn.Linear(64, EMBEDDING)
+        self.embedder = nn.Conv2d(64, EMBEDDING, 1)
         self.sizes = [1 + classes, 1, 2, affordances, 4, 3, 1, BINS]
-        self.head = nn.Sequential(nn.Linear(64, 128), nn.ReLU(inplace=True), nn.Linear(128, sum(self.sizes)))
+        self.head = nn.Sequential(nn.Conv2d(64, 128, 1), nn.ReLU(), nn.Conv2d(128, sum(self.sizes), 1))
         self.register_buffer("mean", torch.tensor(_MEAN), persistent=False)
         self.register_buffer("std", torch.tensor(_STD), persistent=False)
         self._first_layers().requires_grad_(False)
@@ -100,7 +100,7 @@ class FrameNetwork(nn.Module):
         return self
 
     def features(self, color: Tensor, planes: Tensor) -> Tensor:
-        """[batch, cell, feature]. `color` is [batch, h, w, 3] from 0 to 255; `planes` are `ray_planes`."""
+        """An image of them. `color` is [batch, h, w, 3] from 0 to 255; `planes` are `ray_planes`."""
 
         def placed(*images: Tensor) -> Tensor:
             rays = interpolate(planes, images[0].shape[2:]).to(images[0].dtype)
@@ -113,15 +113,15 @@ class FrameNetwork(nn.Module):
         x = self.top(placed(top))
         x = self.whole(by_cell(x)).unflatten(1, x.shape[2:]).permute(0, 3, 1, 2)
         x = self.eighth(self.sixteenth(x, placed(sixteenths)), placed(eighths))
-        return by_cell(self.quarter(x, placed(quarters, pixel_unshuffle(halves, 2))))
+        return self.quarter(x, placed(quarters, pixel_unshuffle(halves, 2)))
 
     def embed(self, features: Tensor, planes: Tensor) -> Tensor:
-        offsets, rest = self.embedder(features).float().split([2, EMBEDDING - 2], 2)
+        offsets, rest = by_cell(self.embedder(features)).float().split([2, EMBEDDING - 2], 2)
         return torch.cat([places(planes) + 0.04 * offsets * (1 + offsets.abs()), 0.2 * rest], 2)
 
     def describe(self, features: Tensor, planes: Tensor) -> Description:
-        """Of any cells: both arguments are [batch, cell, ...]."""
-        outputs = self.head(features).float().split(self.sizes, 2)
+        """Of any cells: `features` is an image of them, and `planes` is [batch, cell, plane]."""
+        outputs = by_cell(self.head(features)).float().split(self.sizes, 2)
         classes, quality, sharpness, affordances, surfaces, distances, doubt, bins = outputs
         distances = torch.cat([0.25 * distances, torch.zeros_like(doubt)], 2)  # the floor's is known
         depth = (surfaces.softmax(2) * (distances + planes[..., SLOPES])).sum(2).exp()

@@ -1,5 +1,6 @@
 """The two networks and the steps between them, as one model."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,17 @@ if TYPE_CHECKING:
     from torch import nn
 
 MIN_SCORE = 0.35
+RANGES = "_ranges"  # after a network's name, in a file of weights
 _RIVALS = 3
 _CODE = [Path(__file__).parent / name for name in ("frame.py", "closeup.py", "../depth_bins.py")]
+
+
+def network_in(trained: Trained, name: str) -> "nn.Module":
+    from disco_perception.compact.closeup import CloseUpNetwork
+    from disco_perception.compact.frame import FrameNetwork
+
+    kind = {"frame": FrameNetwork, "closeup": CloseUpNetwork}[name]
+    return trained.fill(name, kind(len(trained.card["labels"]), len(trained.card["affordances"])))
 
 
 class Compact:
@@ -39,26 +49,24 @@ class Compact:
             trained.card["side"],
         )
 
-        def frame() -> "nn.Module":
-            from disco_perception.compact.frame import FrameNetwork
-
-            return trained.fill("frame", FrameNetwork(classes, affordances))
-
-        def closeup() -> "nn.Module":
-            from disco_perception.compact.closeup import CloseUpNetwork
-
-            return trained.fill("closeup", CloseUpNetwork(classes, affordances))
-
         image = np.zeros((1, side, side, 3), np.uint8), np.zeros((1, PLANES, *[side // STRIDE] * 2), "f")
         crops = (
             np.zeros((2, SIDE, SIDE, 3), np.uint8),
             np.zeros((2, SIDE, SIDE), "f"),
             np.zeros((2, 1 + classes + affordances + MEASURES), "f"),
         )
-        files = [trained.file, *_CODE]
-        return Compact(
-            fastest("frame", frame, image, *files), fastest("closeup", closeup, crops, *files), capabilities
+        frame, closeup = (
+            fastest(
+                name,
+                partial(network_in, trained, name),
+                example,
+                trained.file,
+                *_CODE,
+                ranges=trained.under(name + RANGES),
+            )
+            for name, example in (("frame", image), ("closeup", crops))
         )
+        return Compact(frame, closeup, capabilities)
 
     def __call__(self, frame: Frame, truth: Percept | None = None) -> Percept:
         planes = ray_planes(frame.intrinsics, frame.mount)
