@@ -4,7 +4,7 @@ BUILD_INPUTS := pyproject.toml $(shell find wheel src/disco_interfaces launch -t
 THOR_TESTS := test/thor test/sim_bridge/test_contract.py
 SITE = lib/python$(shell $(PYTHON) -c "import sys; print(*sys.version_info[:2], sep='.')")/site-packages
 
-.PHONY: demo test lint
+.PHONY: demo test faults lint
 
 demo: .venv/installed
 	$(BIN)/disco run "put a heated apple in the bin" --video runs/demo.gif
@@ -14,6 +14,9 @@ test: .venv/installed .venv/thor2/installed .venv/thor5/installed
 	$(BIN)/pytest -n 2 --dist worksteal
 	.venv/thor2/bin/python -m pytest -n 2 --dist worksteal $(THOR_TESTS)
 	.venv/thor5/bin/python -m pytest -n 2 --dist worksteal $(THOR_TESTS)
+
+faults: .venv/installed
+	ALL_FAULTS=1 $(BIN)/pytest -n 3 --dist worksteal test/faults
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -10,12 +10,12 @@ from disco_interfaces.srv import Judge
 from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
-from std_srvs.srv import SetBool
+from std_srvs.srv import SetBool, Trigger
 
 from disco_core.errors import GraphError
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.ros import acting
-from disco_core.ros.waiting import result_in, when_capable
+from disco_core.ros.waiting import Pending, when_capable
 from disco_core.tasks import TaskParameters, TaskProgress, TaskRequest, TaskResult, Verdict
 
 PATIENCE = 600.0  # seconds; a first start downloads the text encoder
@@ -77,6 +77,9 @@ class Client:
         self.wait(self._services[name].service_is_ready, name, patience)
         return self._answer(self._services[name].call_async(service.Request(**fields)), name, patience)
 
+    def trigger(self, name: str, patience: float = _ANSWER) -> Any:
+        return self.call(Trigger, name, patience)
+
     def wait_until_ready(self, patience: float = PATIENCE) -> None:
         self.wait(self._tasks.server_is_ready, "the task node", patience)
 
@@ -99,12 +102,12 @@ class Client:
         goal = self._answer(sent, "the task node")
         if not goal.accepted:
             raise GraphError("the robot is busy with another task; wait for it, or cancel it")
-        self._goal, outcome = goal, goal.get_result_async()
+        self._goal, pending = goal, Pending(self._tasks, goal, "execute_task")
         if self._is_canceled:  # while it was on its way
             self.cancel()
-        self.wait(lambda: outcome.done() or not self._tasks.server_is_ready(), "the task node", float("inf"))
+        self.wait(pending.result, "the task node", float("inf"))
         self._goal = None
-        return acting.task_result_of(result_in(self._answer(outcome, "the task node"), "execute_task"))
+        return acting.task_result_of(pending.result())
 
     def cancel(self) -> None:
         """A robot stops at once, and a simulator after its current step."""

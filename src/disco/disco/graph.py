@@ -15,6 +15,19 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE, TEST_ROBOT = "/disco", "/test_robot"
 MAX_SEED, MAX_EXPLORATION = 2**63 - 1, 100_000
+_FAST_DDS = "rmw_fastrtps"
+# A user may have set these for a robot. The last makes Fast DDS add transports of its own.
+_WAYS_OUT = "ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE", "ROS_LOCALHOST_ONLY"
+_FILES = (
+    "thor_binary",
+    "alfred",
+    "parser",
+    "parses",
+    "weights",
+    "policy",
+    "goal_predictor",
+    "action_generator",
+)
 
 HELP = {
     "sentence": "The task, in plain English.",
@@ -95,6 +108,9 @@ class Options:
         return self.normalised()
 
     def normalised(self) -> "Options":
+        """No shell expands the ~ in `alfred:=~/alfred`."""
+        names = {name: os.path.expanduser(getattr(self, name)) for name in _FILES}  # noqa: PTH111
+        self = replace(self, **names)
         return replace(
             self, sim=self.engine.name, perception=self.perception.lower(), language=self.language.lower()
         )
@@ -174,8 +190,9 @@ def robot_environment(config: "RobotConfig") -> dict[str, str]:
 
 
 def private_environment() -> dict[str, str]:
-    """A domain of its own keeps a run apart from any other."""
-    return loopback_environment() | {"ROS_DOMAIN_ID": str(1 + secrets.randbelow(100))}
+    """A domain of its own keeps a run apart from any other, so it is free to choose its middleware."""
+    middleware, domain = f"{_FAST_DDS}_cpp", str(1 + secrets.randbelow(100))
+    return loopback_environment(middleware) | {"RMW_IMPLEMENTATION": middleware, "ROS_DOMAIN_ID": domain}
 
 
 def private_namespace() -> str:
@@ -189,13 +206,15 @@ def simulated_robot_node(home: str, seed: int, **parameters: bool) -> NodeSpec:
     )
 
 
-def loopback_environment() -> dict[str, str]:
+def loopback_environment(middleware: str = "") -> dict[str, str]:
     """Keeps a simulated graph off the network, where it could meet a real robot."""
-    if "fastrtps" not in os.environ.get("RMW_IMPLEMENTATION", "fastrtps"):
-        return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    closed = dict.fromkeys(_WAYS_OUT, "")
+    if _FAST_DDS not in (middleware or os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS):
+        return closed | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
     # With LOCALHOST, Fast DDS would still listen on every interface.
-    prefix = "FASTRTPS" if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy") else "FASTDDS"
-    return {
+    prefix = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
+    return closed | {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         f"{prefix}_DEFAULT_PROFILES_FILE": str(Path(__file__).parent / "loopback.xml"),
+        "SKIP_DEFAULT_XML_FILE": "1",  # one in the working folder
     }

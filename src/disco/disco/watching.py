@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from std_srvs.srv import Trigger
-
-from disco.client import PATIENCE, Client
 from disco.graph import NodeSpec, viz_node
 from disco_core.errors import BadInput, GraphError
 from disco_viz.viewer import Viewer, open_viewer
 
-_WRITING = 120.0  # seconds
+if TYPE_CHECKING:
+    from disco.client import Client
+
+_STARTING, _WRITING = 600.0, 120.0  # seconds
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Watching:
         return [viz_node(**{name: str(it) for name, it in outputs.items() if it})] * any(outputs.values())
 
     @contextmanager
-    def following(self, client: Client) -> Iterator[None]:
+    def following(self, client: "Client") -> Iterator[None]:
         """Waits for the viz node before and after. After a Ctrl-C, that node saves by itself."""
         if not self.nodes:
             yield
@@ -39,20 +40,20 @@ class Watching:
         self._catch_up(client)
         yield
         self._catch_up(client)
-        if not (finished := client.call(Trigger, "viz/finish", patience=_WRITING)).success:
+        if not (finished := client.trigger("viz/finish", _WRITING)).success:
             raise BadInput(f"not all could be written: {finished.message}")
         for path in filter(None, (self.record, self.video)):
             self.note(f"Wrote {path}")
 
     @staticmethod
-    def _catch_up(client: Client) -> None:
+    def _catch_up(client: "Client") -> None:
         def has_caught_up() -> bool:
             time.sleep(0.05)
             with suppress(GraphError):  # on a busy machine DDS may lose the first answer, so ask again
-                return client.call(Trigger, "viz/caught_up", patience=2).success
+                return client.trigger("viz/caught_up", patience=2).success
             return False
 
-        client.wait(has_caught_up, "the viz node", PATIENCE)
+        client.wait(has_caught_up, "the viz node", _STARTING)
 
     def linger(self) -> None:
         """So that the timeline can still be scrubbed."""

@@ -1,17 +1,19 @@
-"""The YAML files that people write: any letter case, no key ignored, and errors that name the line."""
+"""The files that people write: any letter case, no misspelt key ignored, and errors that say where."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, TypeAdapter, ValidationError, model_validator
 
-from disco_core.errors import BadInput, known_name
+from disco_core.errors import BadInput, known_name, nearest_name
 from disco_core.files import read_text
 
-MAX_BYTES = 200_000
+MAX_BYTES, MAX_JSON_BYTES = 200_000, 20_000_000
 MAX_NESTING = 10
+T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -22,17 +24,41 @@ def spelling(name: Any, choices: Iterable[str], what: str) -> str:
         raise ValueError(str(error)) from error
 
 
+@cache
+def _keys_of(model: type[BaseModel]) -> tuple[str, ...]:
+    keys = list[object]()
+    for name, field in model.model_fields.items():
+        alias = field.validation_alias or name
+        choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
+        keys.extend(it.path[0] if isinstance(it, AliasPath) else it for it in choices)
+    return tuple(map(str, keys))
+
+
 class Entry(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, entry: Any) -> Any:
         if not isinstance(entry, dict):
             return entry
-        keys = [field.alias or name for name, field in cls.model_fields.items()]
-        spelled = {spelling(key, keys, "key"): value for key, value in entry.items()}
+        spelled = {spelling(key, _keys_of(cls), "key"): value for key, value in entry.items()}
         if len(spelled) < len(entry):
             raise ValueError("a key is given twice")
         return spelled
+
+
+class ForeignEntry(BaseModel):
+    """Of another program's format. Keys that we do not use are passed over, unless they look misspelt."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_misspelt_keys(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        keys = _keys_of(cls)
+        if missing := [it for it in keys if it not in entry]:
+            for key in [it for it in entry if it not in keys and nearest_name(it, missing, likeness=0.8)]:
+                entry[spelling(key, missing, "key")] = entry.pop(key)
+        return entry
 
 
 class _Loader(yaml.BaseLoader):
@@ -74,6 +100,16 @@ def _unwrapped(root: yaml.Node | None) -> yaml.Node | None:
         if key.value == "ros__parameters":
             return node
     return root
+
+
+def read_json(path: Path, what: str, schema: type[T], cure: str) -> T:
+    try:
+        return TypeAdapter(schema).validate_json(read_text(path, what, MAX_JSON_BYTES))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part[:200]}: " for part in [".".join(map(str, first["loc"]))] if part)
+        problem = first["msg"].removeprefix("Value error, ")
+        raise BadInput(f"{what} {path} is broken ({where}{problem}); {cure}") from error
 
 
 def find_document(name_or_file: str, shipped: Path, what: str) -> Path:

@@ -45,9 +45,13 @@ def measuring_ranges(network: nn.Module) -> Iterator[dict[str, Tensor]]:
 
 def _rounded(values: Tensor, *limits: Tensor, levels: int) -> Tensor:
     """OpenVINO's operation. The limits are the least and greatest of the input, then of the output."""
-    name, attributes = "org.openvinotoolkit::FakeQuantize", {"levels": levels}
     return torch.onnx.ops.symbolic(
-        name, (values, *limits), attributes, dtype=values.dtype, shape=values.shape, version=1
+        "org.openvinotoolkit::FakeQuantize",
+        (values, *limits),
+        {"levels": levels},
+        dtype=values.dtype,
+        shape=values.shape,
+        version=1,
     )
 
 

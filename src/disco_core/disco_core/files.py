@@ -18,7 +18,8 @@ def read_text(path: Path, what: str, max_bytes: int) -> str:
     except OSError as error:
         raise BadInput(f"cannot read {what} {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise BadInput(f"{what} {path} is not UTF-8 text; save it as UTF-8") from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{what} {path}, line {line}: this is not UTF-8 text; save it as UTF-8") from error
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -30,5 +31,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error  # a full disk names no file
     finally:
         partial.unlink(missing_ok=True)

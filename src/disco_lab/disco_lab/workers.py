@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from disco_core.errors import BadInput, CannotStart
+from disco_core.errors import BadInput, CannotStart, GraphError
 from disco_core.processes import die_with_parent
 from disco_core.slots import Slot
 
@@ -30,14 +30,21 @@ class Crash(NamedTuple):
 _KILLED = Crash(f"its worker process died {ATTEMPTS} times")
 
 
+def or_crash(function: Callable[[Job], Any], job: Job) -> Any:
+    try:
+        return function(job)
+    except CannotStart:
+        raise
+    except Exception:
+        return Crash(traceback.format_exc())
+
+
 def _on_one_thread(function: Callable[[Job], Any], job: Job) -> Any:
     try:
         with threadpool_limits(1):  # sums must not depend on how many cores a worker happens to have
-            return function(job)
+            return or_crash(function, job)
     except CannotStart as error:
         return error
-    except Exception:
-        return Crash(traceback.format_exc())
 
 
 def _start_worker(slot: Slot) -> None:
@@ -61,6 +68,15 @@ class Workers:
                 if isinstance(result, CannotStart):
                     raise result
                 yield job, result
+
+    def map_or_raise(
+        self, function: Callable[[Job], Any], jobs: Sequence[Job], name: Callable[[Job], str] = str
+    ) -> Iterator[tuple[Job, Any]]:
+        """The same, but a crash ends it."""
+        for job, result in self.map(function, jobs):
+            if isinstance(result, Crash):
+                raise GraphError(f"{name(job)} crashed: {result.traceback.splitlines()[-1]}")
+            yield job, result
 
     def _locally(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
         # A pool for each worker, since one death breaks a whole pool and would hide which job caused it.

@@ -105,10 +105,10 @@ class Mapper:
         first, shape = self.extent.padded(0)
         if self.obstacles:
             return first, self._footing.window(first, shape)
-        whole = self.whole()
-        return first, np.where(
-            whole.seen, OCCUPIED * (whole.probabilities[..., self.navigate] <= 0.5), UNKNOWN
-        )
+        seen, cells = self.seen.window(first, shape), np.full(shape, UNKNOWN)
+        logits = self.cells.window(first, shape)[seen] @ self.representation.queries[self.navigate]
+        cells[seen] = np.where(logits > 0, FREE, OCCUPIED)
+        return first, cells
 
     def whole(self) -> MapWindow:
         return self._window(*self.extent.padded(0))

@@ -12,7 +12,7 @@ from std_srvs.srv import Trigger
 from disco_core.errors import BadInput
 from disco_core.files import MAPS_FOLDER
 from disco_core.findings import Finding, Level
-from disco_core.records import BodyCapabilities, PerceptionCapabilities, nanoseconds
+from disco_core.records import ROBOT, BodyCapabilities, PerceptionCapabilities, stamp_of
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.health import start_diagnostics, start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
@@ -32,7 +32,12 @@ class MappingNode(Node):
         self._semantic, self._occupancy = topics.SEMANTIC_MAP.publisher(self), topics.MAP.publisher(self)
         self._has_changed, self._fault = False, ""
         self._delays: list[float] = []  # of the depth images since the last report
-        when_capable(self, self._start)
+        self._window: Any = None  # the last that was published
+        when_capable(self, self._start, self._note_body)
+
+    def _note_body(self, body: BodyCapabilities) -> None:
+        if body.body != ROBOT:  # a simulator says it once, so this is another, in a new world
+            self._reset()
 
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
         self.keeper, self._frame = Keeper(body, perception, self.settings, Path(self._folder)), body.map_frame
@@ -61,12 +66,16 @@ class MappingNode(Node):
         return callback
 
     def _fuse(self, message: Any) -> None:
-        window = self.keeper.mapper.update(sensing.points_of(message))
-        self._semantic.publish(sensing.window_msg(window, self._frame))
+        """Points that come again are answered again, but count once."""
+        if stamp_of(message) > self.keeper.mapper.stamp:
+            self._window = sensing.window_msg(
+                self.keeper.mapper.update(sensing.points_of(message)), self._frame
+            )
+        self._semantic.publish(self._window)
 
     def _sense(self, message: Any) -> None:
         self.keeper.sense(*sensing.depth_view_of(message))
-        self._delays.append((self.get_clock().now().nanoseconds - nanoseconds(message.header.stamp)) / 1e6)
+        self._delays.append((self.get_clock().now().nanoseconds - stamp_of(message)) / 1e6)
 
     def _examine(self) -> Iterator[Finding]:
         delays, self._delays = self._delays, []
@@ -102,13 +111,13 @@ class MappingNode(Node):
         file = self.keeper.load(request.name, acting.pose_of(request.start_pose))
         return self._announce(f"loaded {file}")
 
-    def _reset(self, _: Trigger.Request) -> str:
+    def _reset(self, *_: Any) -> str:
         self.keeper.reset()
         return self._announce("the map is empty")
 
     def _announce(self, answer: str) -> str:
-        self._semantic.publish(self._whole().map)
-        self._has_changed = True
+        self._window, self._has_changed = self._whole().map, True
+        self._semantic.publish(self._window)
         return answer
 
 

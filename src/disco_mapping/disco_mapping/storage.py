@@ -27,8 +27,8 @@ class Card(BaseModel):
     format: int = FORMAT
     frame: str
     source: str
-    labels: tuple[str, ...]
-    affordances: tuple[str, ...]
+    labels: tuple[str, ...] = Field(max_length=10_000)
+    affordances: tuple[str, ...] = Field(max_length=16)
     radius: float = Field(gt=0, le=2)
     height: float = Field(ge=0, le=3)  # 0 for a map with no obstacles from a sensor
     map_model: Literal["differentiable", "cell"]

@@ -1,11 +1,12 @@
 """The perception node: each frame to detections, depth and semantic points."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from rclpy.node import Node
 
-from disco_core.records import Percept
+from disco_core.records import Percept, stamp_of
 from disco_core.ros import sensing, topics
 from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, spin
@@ -32,16 +33,25 @@ class PerceptionNode(Node):
         has_oracle = model.capabilities.source == ORACLE
         if has_oracle:
             self.get_logger().info("perception is the oracle: ground truth from the simulator")
-        self._points, self._detections, self._depth = (
-            topic.publisher(self) for topic in (topics.POINTS, topics.DETECTIONS, topics.DEPTH)
-        )
+        self._outputs = [topic.publisher(self) for topic in (topics.POINTS, topics.DETECTIONS, topics.DEPTH)]
+        self._latest: list[Any] = []  # the messages of the last frame
         topics.PERCEPTION_CAPABILITIES.publisher(self).publish(
             sensing.perception_capabilities_msg(model.capabilities)
         )
         extras = (topics.SENSOR_DEPTH,) if self._has_sensor else topics.ORACLE * has_oracle
-        SameStamp(self, topics.FRAME + extras, self._perceive)
+        SameStamp(self, topics.FRAME + extras, self._answer)
 
-    def _perceive(self, color: Any, info: Any, tf: Any, state: Any, *extras: Any) -> None:
+    def _answer(self, color: Any, *others: Any) -> None:
+        """A frame that is repeated gets the same answer."""
+        is_repeat = self._latest and stamp_of(self._latest[0]) == stamp_of(color)
+        messages = self._latest if is_repeat else self._perceive(color, *others)
+        self._latest = []
+        for publisher, message in zip(self._outputs, messages, strict=True):
+            publisher.publish(message)
+            self._latest.append(message)
+
+    def _perceive(self, color: Any, info: Any, tf: Any, state: Any, *extras: Any) -> Iterator[Any]:
+        """One at a time, so that mapping has its points before the rest is packed."""
         frame, truth = sensing.frame_of(color, info, tf, state), None
         if self._has_sensor:
             frame = replace(frame, depth=sensing.image_of(extras[0]))
@@ -50,9 +60,9 @@ class PerceptionNode(Node):
                 sensing.image_of(extras[0]), sensing.detections_of(extras[1]), sensing.image_of(extras[2])
             )
         percept, points = self.perceiver.perceive(frame, truth)
-        self._points.publish(sensing.points_msg(points, tf.transforms[0].header.frame_id))
-        self._detections.publish(sensing.detections_msg(percept.detections, frame.stamp))
-        self._depth.publish(sensing.image_msg(percept.depth, "32FC1", frame.stamp))
+        yield sensing.points_msg(points, tf.transforms[0].header.frame_id)
+        yield sensing.detections_msg(percept.detections, frame.stamp)
+        yield sensing.image_msg(percept.depth, "32FC1", frame.stamp)
 
 
 def main() -> None:

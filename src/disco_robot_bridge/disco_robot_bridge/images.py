@@ -1,9 +1,13 @@
 """Image and CompressedImage messages, as drivers send them, to colour and to metres."""
 
+import io
+from contextlib import suppress
 from typing import Any
 
 import cv2
 import numpy as np
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from disco_core.geometry import Array
 
@@ -36,11 +40,15 @@ def is_depth(message: Any) -> bool:
     return encoding_of(message) in _DEPTHS
 
 
+def _check_size(width: int, height: int) -> None:
+    if not 0 < height * width <= MAX_PIXELS:
+        raise BadFrame(f"an image must have 1 to {MAX_PIXELS:,} pixels")
+
+
 def _pixels(message: Any, dtype: str, channels: int) -> Array:
     kind = np.dtype(dtype).newbyteorder(">" if message.is_bigendian else "<")
     height, width, pixel = message.height, message.width, channels * kind.itemsize
-    if not 0 < height * width <= MAX_PIXELS:
-        raise BadFrame(f"an image must have 1 to {MAX_PIXELS:,} pixels")
+    _check_size(width, height)
     if message.step < width * pixel or len(message.data) < message.step * (height - 1) + width * pixel:
         raise BadFrame(f"a {width} x {height} {message.encoding} image is cut short")
     strides = message.step, pixel, kind.itemsize
@@ -48,9 +56,13 @@ def _pixels(message: Any, dtype: str, channels: int) -> Array:
 
 
 def _decoded(data: Any, flags: int, what: str) -> Array:
-    if not len(data) or (image := cv2.imdecode(np.frombuffer(data, np.uint8), flags)) is None:
-        raise BadFrame(f"a {what!r} image cannot be decoded; only PNG and JPEG can")
-    return image
+    with suppress(OSError, SyntaxError, ValueError):  # the ways in which Pillow refuses a header
+        # The header first, since a small file may unpack to gigabytes.
+        reader = PngImageFile if bytes(data[:4]) == b"\x89PNG" else JpegImageFile
+        _check_size(*reader(io.BytesIO(data)).size)
+        if (image := cv2.imdecode(np.frombuffer(data, np.uint8), flags)) is not None:
+            return image
+    raise BadFrame(f"a {what!r} image cannot be decoded; only PNG and JPEG can")
 
 
 def color_of(message: Any) -> Array:

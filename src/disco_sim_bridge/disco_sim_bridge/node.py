@@ -12,13 +12,14 @@ from disco_core.commands import ActCode, ActResult
 from disco_core.errors import BadInput, SimulatorDied
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.runtime import parameter, spin
-from disco_core.ros.waiting import RESULT_LIFE
 from disco_sim_bridge.alfred.goals import Goal
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 from disco_sim_bridge.moment import Moment
 from disco_sim_bridge.oracle import ground_truth
 from disco_sim_bridge.world import open_world
+
+_RESULT_LIFE = 2  # seconds; control decodes the status of every goal that is kept, at every step
 
 
 class BridgeNode(Node):
@@ -48,15 +49,25 @@ class BridgeNode(Node):
             sensing.body_capabilities_msg(self.body.capabilities)
         )
         self._moments: list[Moment] = []  # of the current task in a home, for judging a chain
-        self._publish()
-        self._server = ActionServer(self, Act, "act", self._act, result_timeout=RESULT_LIFE)
+        self._show_step()
+        self._server = ActionServer(self, Act, "act", self._act, result_timeout=_RESULT_LIFE)
         self.create_service(Judge, "judge", self._judge)
+        self.create_service(Empty, "repeat_frame", self._repeat_frame)
         if not self.world.trajectory:
             self.create_service(Empty, "begin_task", self._begin_task)
 
     def _next_stamp(self) -> int:
         self._last_stamp = max(self._last_stamp + 1, self.get_clock().now().nanoseconds)
         return self._last_stamp
+
+    def _show_step(self) -> None:
+        self._publish()
+        if not self.world.trajectory:
+            self._moments.append(self.body.referee.now())
+
+    def _repeat_frame(self, _: Empty.Request, response: Empty.Response) -> Empty.Response:
+        self._publish()
+        return response
 
     def _publish(self) -> None:
         frame = self.body.frame
@@ -69,8 +80,6 @@ class BridgeNode(Node):
         for publisher, message in zip(self._frame + self._oracle, messages, strict=True):
             publisher.publish(message)
         self._odometry.publish(sensing.odometry_msg(frame.base, frame.stamp))
-        if not self.world.trajectory:
-            self._moments.append(self.body.referee.now())
 
     def _begin_task(self, _: Empty.Request, response: Empty.Response) -> Empty.Response:
         self.body.referee.count_anew()
@@ -81,7 +90,7 @@ class BridgeNode(Node):
         try:
             result = self.body.act(acting.command_of(handle.request))
             if result.attempted:
-                self._publish()
+                self._show_step()
         except BadInput as error:
             result = ActResult(ActCode.UNSUPPORTED, str(error), self.body.frame.stamp)
         except SimulatorDied as error:

@@ -15,7 +15,7 @@ from disco_core.records import ROBOT, VIEW_FRAME, BodyCapabilities, PerceptionCa
 from disco_core.ros import acting, sensing, topics
 from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
-from disco_core.ros.waiting import OneAtATime, SameStamp, Silence, Waiter, when_capable
+from disco_core.ros.waiting import SELDOM, OneAtATime, SameStamp, Silence, Waiter, when_capable
 from disco_core.tasks import CONFIRMING, Code, Subgoal, SubgoalResult, TaskRequest, TaskResult
 from disco_task.goals.following import Following, View, load_predictor
 from disco_task.goals.priming import PrimedPlan, plan_for
@@ -46,7 +46,7 @@ class TaskNode(Node):
         self.create_service(SetBool, "confirm", self._hear_answer)
         self._states, self._stamp = topics.TASK_STATE.publisher(self), 0
         topics.BODY_STATE.subscribe(self, self._note_hand)
-        self._waiter = Waiter(self)
+        self._waiter = Waiter(self, SELDOM)
         self._control = ActionClient(self, ExecuteSubgoal, _CONTROL)
         when_capable(self, self._start, self._note_body)
 
@@ -68,6 +68,7 @@ class TaskNode(Node):
         if self._answers is None:
             return SetBool.Response(message="no goal is waiting for an answer")
         self._answers.append(request.data)
+        self._waiter.wake()
         return SetBool.Response(success=True)
 
     def _start(self, body: BodyCapabilities, perception: PerceptionCapabilities) -> None:
@@ -136,6 +137,7 @@ class TaskNode(Node):
         await self._waiter.until(
             lambda: self._view_messages and stamp_of(self._view_messages[0]) >= stamp,
             lambda: views.missing(stamp),
+            when_late=views.check_publishers,
         )
         step = plan.next()
         if isinstance(plan, Following) and plan.predicted:
@@ -168,11 +170,15 @@ class TaskNode(Node):
 
         is_running = True
         try:
-            action = await self._waiter.send(
-                self._control, acting.subgoal_msg(subgoal), _CONTROL, feedback_callback=relay
-            )
             # A subgoal may take any time: control gives up by itself when its inputs fall silent.
-            result = await self._waiter.outcome(self._control, action, handle, _CONTROL, math.inf)
+            result = await self._waiter.carry_out(
+                self._control,
+                acting.subgoal_msg(subgoal),
+                _CONTROL,
+                handle,
+                math.inf,
+                feedback_callback=relay,
+            )
         finally:
             is_running = False
         return acting.subgoal_result_of(result)

@@ -37,7 +37,8 @@ def parse(
     if not file:
         check_sentences(sentence)
     lines = read_text(file, "sentence file", MAX_FILE_BYTES).splitlines() if file else [sentence]
-    sentences = [line.strip() for line in lines if line.strip()]
+    numbered = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
+    sentences = list(numbered.values())
     if not sentences:
         raise BadInput(f"{file} holds no sentences; write one on each line")
 
@@ -46,8 +47,9 @@ def parse(
 
     interpreter = Interpreter(Parser.load(parser))
     chains = interpreter.guess_all(sentences) if best_guess else interpreter.read_all(sentences)
-    for text, chain in zip(sentences, chains, strict=True):
-        print(json.dumps({"sentence": text, **_answer(chain)}))
+    for (number, text), chain in zip(numbered.items(), chains, strict=True):
+        where = {"line": number} if file and isinstance(chain, BadInput) else {}
+        print(json.dumps({"sentence": text, **_answer(chain), **where}))
         if isinstance(chain, BadInput) and not file:
             raise chain
 

@@ -107,8 +107,6 @@ def in_a_graph(
     record: Path | None = None,
 ) -> int:
     """With no request, it takes them from the user. Gives the exit status."""
-    from disco.cli.tasking import carry_out, take_orders
-    from disco.client import Client
     from disco.preflight import preflight
     from disco.supervisor import Supervisor
     from disco.watching import watching
@@ -117,16 +115,16 @@ def in_a_graph(
     os.environ.update(private_environment())
     namespace = private_namespace()
     with watching(view, browser, video, record, note) as watch:
-        with (
-            Supervisor(nodes(options) + watch.nodes, namespace) as supervisor,
-            Client(namespace, supervisor.check) as client,
-            watch.following(client),
-        ):
-            status = (
-                carry_out(client, request, as_json, options.language)
-                if request
-                else take_orders(client, as_json, options.directions, options.confirm)
-            )
+        with Supervisor(nodes(options) + watch.nodes, namespace) as supervisor:
+            from disco.cli.tasking import carry_out, take_orders  # ROS loads here while the nodes start
+            from disco.client import Client
+
+            with Client(namespace, supervisor.check) as client, watch.following(client):
+                status = (
+                    carry_out(client, request, as_json, options.language)
+                    if request
+                    else take_orders(client, as_json, options.directions, options.confirm)
+                )
         watch.linger()
     return status
 

@@ -14,6 +14,7 @@ from rclpy.node import Node
 from threadpoolctl import threadpool_limits
 
 from disco_core.errors import BadInput, GraphError
+from disco_core.processes import reuse_freed_memory
 from disco_core.settings import PRESETS, Settings, make_settings
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ def spin(make_node: Callable[[], Node]) -> None:
     try:
         node = make_node()
         threadpool_limits(1)  # the nodes take turns, so spare threads would only spin against each other
+        reuse_freed_memory()
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:

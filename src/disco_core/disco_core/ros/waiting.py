@@ -18,40 +18,81 @@ from disco_core.ros.sensing import body_capabilities_of, perception_capabilities
 from disco_core.ros.topics import BODY_CAPABILITIES, PERCEPTION_CAPABILITIES, Topic
 
 PATIENCE = 120.0  # seconds; a node's first frame includes compiling its kernels
-RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of steps
+RESULT_LIFE = 10  # seconds; the default would keep a quarter of an hour of goals
+ASK_AGAIN = 3.0  # seconds after which what is awaited may have been lost
+_ONCE_STARTED = 20.0  # seconds for a node that has answered before to take up a request
 _POLL = 0.05
+SELDOM = 0.25  # the period of a waiter that is woken for all but timeouts
 
 
 class Silence(GraphError):
     """Another node did not answer. The message names what is missing."""
 
 
-def result_in(answer: Any, what: str) -> Any:
-    """A server that raises answers with a blank result, which must not pass for a success."""
-    if answer.status != GoalStatus.STATUS_SUCCEEDED and not answer.result.error_code:
-        raise Silence(f"the node that serves {what} failed; see its log")
-    return answer.result
+class Pending:
+    """An accepted goal. It asks for the result anew at times, or a server's restart would go unnoticed."""
+
+    def __init__(
+        self, client: ActionClient, goal: Any, what: str, on_answer: Callable[[], None] = lambda: None
+    ) -> None:
+        self._client, self._goal, self._what, self._on_answer = client, goal, what, on_answer
+        self._answer: Any = None
+        self._ask()
+
+    def _ask(self) -> None:
+        self._asked = time.monotonic()
+        self._goal.get_result_async().add_done_callback(self._hear)
+
+    def _hear(self, future: Future) -> None:
+        self._answer = self._answer or future.result()
+        self._on_answer()
+
+    def cancel(self) -> None:
+        if not self._answer:
+            self._goal.cancel_goal_async()
+
+    def result(self) -> Any:
+        """None while it runs. Raises Silence if there will be none."""
+        if not (answer := self._answer):
+            if not self._client.server_is_ready():
+                raise Silence(f"the node that serves {self._what} has gone")
+            if time.monotonic() > self._asked + ASK_AGAIN:
+                self._ask()
+            return None
+        if answer.status == GoalStatus.STATUS_UNKNOWN:
+            raise Silence(f"the node that serves {self._what} has lost the goal; was it restarted?")
+        # A server that raises answers with a blank result, which must not pass for a success.
+        if answer.status != GoalStatus.STATUS_SUCCEEDED and not answer.result.error_code:
+            raise Silence(f"the node that serves {self._what} failed; see its log")
+        return answer.result
 
 
 class SameStamp:
-    """Calls back with one message of each topic, once all bear the same stamp. Older ones are dropped."""
+    """Calls back with one message of each topic, whenever all bear the same stamp. Late ones are dropped."""
 
     def __init__(self, node: Node, topics: Sequence[Topic], callback: Callable[..., None]) -> None:
-        self._topics, self._callback = topics, callback
-        self._stamps: list[int | None] = [None] * len(topics)
+        self._node, self._topics, self._callback = node, topics, callback
+        self._stamps = [-1] * len(topics)
         self._messages: list[Any] = [None] * len(topics)
-        for index, topic in enumerate(topics):
-            topic.subscribe(node, partial(self._receive, index))
+        self._names = [
+            topic.subscribe(node, partial(self._receive, index)).topic_name
+            for index, topic in enumerate(topics)
+        ]
 
     def missing(self, stamp: int) -> str:
         """The topics that have not yet brought that stamp."""
-        late = (
-            t.name for t, last in zip(self._topics, self._stamps, strict=True) if last is None or last < stamp
-        )
-        return ", ".join(late)
+        return ", ".join(it.name for it, last in zip(self._topics, self._stamps, strict=True) if last < stamp)
+
+    def check_publishers(self) -> None:
+        """Raises Silence if a topic has lost its publisher."""
+        for topic, name, last in zip(self._topics, self._names, self._stamps, strict=True):
+            if last >= 0 and not self._node.count_publishers(name):
+                raise Silence(f"the node that publishes {topic.name} has gone")
 
     def _receive(self, index: int, message: Any) -> None:
-        self._stamps[index], self._messages[index] = stamp_of(message), message
+        if (stamp := stamp_of(message)) < self._stamps[index]:
+            return
+        self._stamps[index], self._messages[index] = stamp, message
         if len(set(self._stamps)) == 1:
             self._callback(*self._messages)
 
@@ -59,57 +100,61 @@ class SameStamp:
 class Waiter:
     """Lets one coroutine sleep until a condition holds, while the executor runs the node's callbacks."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, period: float = _POLL) -> None:
         self.node = node
         self._alarm: Future | None = None
-        every(node, _POLL, self.wake)
+        self._has_answered = set[str]()
+        every(node, period, self.wake)
 
     def wake(self, *_: Any) -> None:
-        """Call it when the condition may have changed; else it is looked at twenty times a second."""
+        """Call it when the condition may have changed; else it is looked at once in each period."""
         if self._alarm and not self._alarm.done():
             self._alarm.set_result(None)
 
     async def until(
-        self, holds: Callable[[], Any], what: Callable[[], str], patience: float = PATIENCE
-    ) -> None:
-        deadline = time.monotonic() + patience
-        while not holds():
-            if time.monotonic() > deadline:
+        self,
+        holds: Callable[[], Any],
+        what: Callable[[], str],
+        patience: float = PATIENCE,
+        when_late: Callable[[], None] = lambda: None,
+    ) -> Any:
+        """Gives the condition's value."""
+        began = reminded = time.monotonic()
+        while not (value := holds()):
+            if (now := time.monotonic()) > began + patience:
                 raise Silence(f"nothing came from {what()} for {patience:.0f} s")
+            if now > reminded + ASK_AGAIN:
+                reminded = now
+                when_late()
             self._alarm = Future(executor=self.node.executor)
             await self._alarm
+        return value
 
-    async def result(self, future: Future, what: str, patience: float = PATIENCE) -> Any:
+    def _patience_with(self, what: str) -> float:
+        return _ONCE_STARTED if what in self._has_answered else PATIENCE
+
+    async def result(self, future: Future, what: str) -> Any:
         future.add_done_callback(self.wake)
-        await self.until(future.done, lambda: what, patience)
+        await self.until(future.done, lambda: what, self._patience_with(what))
+        self._has_answered.add(what)
         return future.result()
 
-    async def send(self, client: ActionClient, goal: Any, what: str, **options: Any) -> Any:
-        """The handle of the accepted goal."""
-        await self.until(client.server_is_ready, lambda: what)
+    async def carry_out(
+        self, client: ActionClient, goal: Any, what: str, on_behalf_of: Any, patience: float, **options: Any
+    ) -> Any:
+        """Sends the goal, and gives its result. If the goal that it serves is canceled, so is it."""
+        await self.until(client.server_is_ready, lambda: what, self._patience_with(what))
         handle = await self.result(client.send_goal_async(goal, **options), what)
         if not handle.accepted:
             raise Silence(f"{what} is busy with another goal")
-        return handle
-
-    async def outcome(
-        self, client: ActionClient, goal: Any, on_behalf_of: Any, what: str, patience: float
-    ) -> Any:
-        """The result of an accepted goal. If the goal that it serves is canceled, so is it."""
-        future = goal.get_result_async()
-        future.add_done_callback(self.wake)
+        pending = Pending(client, handle, what, self.wake)
         try:
             await self.until(
-                lambda: future.done() or on_behalf_of.is_cancel_requested or not client.server_is_ready(),
-                lambda: what,
-                patience,
+                lambda: pending.result() or on_behalf_of.is_cancel_requested, lambda: what, patience
             )
         finally:
-            if not future.done():
-                goal.cancel_goal_async()
-        if not (future.done() or client.server_is_ready()):
-            raise Silence(f"the node that serves {what} has gone")
-        return result_in(await self.result(future, what), what)
+            pending.cancel()
+        return await self.until(pending.result, lambda: what)
 
 
 class OneAtATime:
@@ -125,17 +170,17 @@ class OneAtATime:
             action,
             name,
             self._run,
-            goal_callback=self._admit,
+            goal_callback=lambda _: GoalResponse.REJECT if self._is_busy else GoalResponse.ACCEPT,
+            handle_accepted_callback=self._begin,
             cancel_callback=self._cancel,
             result_timeout=RESULT_LIFE,
             callback_group=ReentrantCallbackGroup(),
         )
 
-    def _admit(self, _: Any) -> GoalResponse:
-        if self._is_busy:
-            return GoalResponse.REJECT
+    def _begin(self, handle: Any) -> None:
+        """rclpy never begins a goal whose client has gone, so accepting one must not make it busy."""
         self._is_busy = True
-        return GoalResponse.ACCEPT
+        handle.execute()
 
     def _cancel(self, _: Any) -> CancelResponse:
         self._waiter.wake()
@@ -162,15 +207,15 @@ def when_capable(
 ) -> None:
     """Calls back once, when the bridge and perception have both said what they can do.
 
-    After that, an arm may still come or go.
+    After that, an arm may still come or go, or the bridge be started again.
     """
     heard: dict[Topic, Any] = {}
 
     def hear(topic: Topic, message: Any) -> None:
         had_begun, heard[topic] = len(heard) == 2, message
-        if had_begun:
-            on_change(body_capabilities_of(heard[BODY_CAPABILITIES]))
-        elif len(heard) == 2:
+        if had_begun and topic == BODY_CAPABILITIES:
+            on_change(body_capabilities_of(message))
+        elif len(heard) == 2 and not had_begun:
             body, perception = heard[BODY_CAPABILITIES], heard[PERCEPTION_CAPABILITIES]
             callback(body_capabilities_of(body), perception_capabilities_of(perception))
 

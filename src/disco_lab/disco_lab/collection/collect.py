@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from disco_core.errors import BadInput, GraphError, known_name
+from disco_core.errors import BadInput, known_name
 from disco_core.files import write_atomically
 from disco_core.weights import digest
 from disco_lab.collection.approaches import take_approaches
@@ -17,7 +17,7 @@ from disco_lab.collection.mistakes import take_mistakes
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import take_views
 from disco_lab.goals.collection import take_directions
-from disco_lab.workers import Crash, Workers
+from disco_lab.workers import Workers
 from disco_perception.models import ORACLE, SOURCES, load_model, weight_files
 from disco_sim_bridge.alfred.dataset import SPLITS, Alfred
 from disco_sim_bridge.engines import Engine
@@ -100,9 +100,9 @@ def collect(
     order.engine.prepare(for_alfred=False)
     collection = Collection.start(out, description)
     jobs = [(order, scene) for scene in range(scenes) if not collection.file(scene).exists()]
-    for done, ((_, scene), result) in enumerate(workers.map(_take, jobs), 1):
-        if isinstance(result, Crash):
-            raise GraphError(f"scene {scene} crashed: {result.traceback.splitlines()[-1]}")
+    for done, ((_, scene), result) in enumerate(
+        workers.map_or_raise(_take, jobs, lambda it: f"scene {it[1]}"), 1
+    ):
         write_atomically(collection.file(scene), result)
         on_progress(done / len(jobs))
     counted = (read_shard(file, "pitch", "label", "verb") for file in collection.files)

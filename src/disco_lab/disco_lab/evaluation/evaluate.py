@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from disco_core.errors import BadInput
 from disco_core.tasks import TaskType
 from disco_lab.evaluation.agent import Agent
-from disco_lab.evaluation.episode import CAUSES, Job, run_episode
+from disco_lab.evaluation.episode import CAUSES, Job, run_episodes
 from disco_lab.evaluation.metrics import rate, scores
 from disco_lab.evaluation.results import Record, ResultFolder
 from disco_lab.evaluation.selection import Selection
@@ -95,6 +95,13 @@ def _gist(reading: Reading) -> str:
     return repr((reading.parameters, rivals, reading.first_step))
 
 
+def _as_records(result: tuple[Record, float] | Crash) -> tuple[Record, Record | None]:
+    """What happened, and its timing."""
+    if isinstance(result, Crash):
+        return _UNDONE | result._asdict(), None
+    return result[0], {"seconds": round(result[1], 4), "steps": result[0]["steps"]}
+
+
 def evaluate(
     engine: Engine,
     root: Path,
@@ -118,20 +125,22 @@ def evaluate(
         out, "eval", engine, asdict(selection) | agent.describe(engine.name), episodes
     ) as folder:
         # Sentences of one trajectory that are read alike give the same run, so it is made once.
-        alike, jobs = defaultdict(list), dict[tuple[str, str], Job]()
+        alike: dict[str, dict[str, tuple[Reading, list[EpisodeId]]]] = defaultdict(dict)
         for episode in folder.pending:
             reading, facts = prepared[episode]
             if reading:
-                alike[key := (episode.path, _gist(reading))].append(episode)
-                jobs.setdefault(key, Job(engine, alfred, episode, reading, agent, selection.seed))
+                alike[episode.path].setdefault(_gist(reading), (reading, []))[1].append(episode)
             else:
                 folder.add(episode, facts | _UNDONE)
-        for job, result in workers.map(run_episode, list(jobs.values())):
-            if isinstance(result, Crash):
-                record, timing = _UNDONE | result._asdict(), None
-            else:
-                record, timing = result[0], {"seconds": round(result[1], 4), "steps": result[0]["steps"]}
-            for episode in alike[job.episode.path, _gist(job.reading)]:
-                on_progress(folder.add(episode, prepared[episode][1] | record, timing))
+        jobs = [
+            Job(engine, alfred, path, tuple(reading for reading, _ in runs.values()), agent, selection.seed)
+            for path, runs in alike.items()
+        ]
+        for job, results in workers.map(run_episodes, jobs):
+            results = [results] * len(job.readings) if isinstance(results, Crash) else results
+            for (_, sharing), result in zip(alike[job.path].values(), results, strict=True):
+                record, timing = _as_records(result)
+                for episode in sharing:
+                    on_progress(folder.add(episode, prepared[episode][1] | record, timing))
         totals = _totals(folder.records, list(folder.timings.values()))
         return folder.finish((_judged(folder.records) if selection.has_goals else {}) | totals)

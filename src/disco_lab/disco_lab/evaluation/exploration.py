@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from disco_core.commands import Touch
-from disco_core.errors import BadInput, GraphError
+from disco_core.errors import BadInput
 from disco_lab.evaluation.agent import Agent
 from disco_lab.evaluation.metrics import central, percent, resampled
 from disco_lab.evaluation.results import ResultFolder
 from disco_lab.loop import Loop
-from disco_lab.workers import Crash, Workers
+from disco_lab.workers import Workers
 from disco_perception.models import load_model
 from disco_sim_bridge.alfred.dataset import TEST_SPLITS, Alfred, EpisodeId, sample
 from disco_sim_bridge.alfred.referee import Referee, select
@@ -111,11 +111,9 @@ def evaluate_exploration(
     episodes = _starts(alfred, sorted(set(rooms)) or UNSEEN_KITCHENS, starts, seed)
     settings = {"steps": steps, "seed": seed, **agent.describe(engine.name), "language": None, "parser": None}
     with ResultFolder(out, "explore", engine, settings, episodes) as folder:
-        for job, record in workers.map(
-            _explore, [Job(alfred, it.path, agent, steps, seed) for it in folder.pending]
+        for job, record in workers.map_or_raise(
+            _explore, [Job(alfred, it.path, agent, steps, seed) for it in folder.pending], lambda it: it.path
         ):
-            if isinstance(record, Crash):
-                raise GraphError(f"{job.path} crashed: {record.traceback.splitlines()[-1]}")
             on_progress(folder.add(EpisodeId(job.path, 0), record))
         parts = {
             f"{who}{name}": np.array([(it[f"{who}found"], it[whole]) for it in folder.records])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from disco_control.generator.policy import SHIPPED_GENERATOR, ActionGenerator, load_generator
-from disco_core.errors import BadInput, GraphError
+from disco_core.errors import BadInput
 from disco_core.geometry import Array, Pose
 from disco_core.records import Frame, Percept
 from disco_core.settings import Settings
@@ -31,7 +31,7 @@ from disco_lab.goals.segments import (
     take_panorama,
 )
 from disco_lab.loop import Loop, truth_for
-from disco_lab.workers import Crash, Workers
+from disco_lab.workers import Workers
 from disco_perception.held import without_held
 from disco_perception.models import Model, load_model, weight_files
 from disco_sim_bridge.alfred.dataset import Alfred, EpisodeId
@@ -248,10 +248,8 @@ def evaluate_goals(
         {**asdict(selection), **systems.describe(engine.name)},
     )
     with ResultFolder(out, "eval-goals", engine, settings, episodes) as folder:
-        for (_, path, _), record in workers.map(
-            _score, [(alfred, it.path, systems) for it in folder.pending]
+        for (_, path, _), record in workers.map_or_raise(
+            _score, [(alfred, it.path, systems) for it in folder.pending], lambda it: it[1]
         ):
-            if isinstance(record, Crash):
-                raise GraphError(f"{path} crashed: {record.traceback.splitlines()[-1]}")
             on_progress(folder.add(EpisodeId(path, 0), record))
         return folder.finish(_summary(folder.records))

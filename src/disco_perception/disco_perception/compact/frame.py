@@ -116,12 +116,12 @@ class FrameNetwork(nn.Module):
         return self.quarter(x, placed(quarters, pixel_unshuffle(halves, 2)))
 
     def embed(self, features: Tensor, planes: Tensor) -> Tensor:
-        offsets, rest = by_cell(self.embedder(features)).float().split([2, EMBEDDING - 2], 2)
+        offsets, rest = torch.split(by_cell(self.embedder(features)).float(), [2, EMBEDDING - 2], 2)
         return torch.cat([places(planes) + 0.04 * offsets * (1 + offsets.abs()), 0.2 * rest], 2)
 
     def describe(self, features: Tensor, planes: Tensor) -> Description:
         """Of any cells: `features` is an image of them, and `planes` is [batch, cell, plane]."""
-        outputs = by_cell(self.head(features)).float().split(self.sizes, 2)
+        outputs = torch.split(by_cell(self.head(features)).float(), self.sizes, 2)
         classes, quality, sharpness, affordances, surfaces, distances, doubt, bins = outputs
         distances = torch.cat([0.25 * distances, torch.zeros_like(doubt)], 2)  # the floor's is known
         depth = (surfaces.softmax(2) * (distances + planes[..., SLOPES])).sum(2).exp()

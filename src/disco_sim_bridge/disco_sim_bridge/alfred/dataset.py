@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt
 
+from disco_core.documents import read_json
 from disco_core.errors import BadInput, known_name
-from disco_core.files import read_text
 from disco_core.geometry import Array
 from disco_sim_bridge.alfred.episode import Trajectory
 
@@ -18,7 +18,7 @@ SPLITS = ("train", "tune", "valid_seen", "valid_unseen")
 TEST_SPLITS = ("tests_seen", "tests_unseen")  # their goals are known only to the leaderboard
 # Train rooms that no model learns from, so that tuning never touches a validation split.
 TUNE_ROOMS = frozenset({7, 22, 207, 222, 307, 322, 407, 422})
-MAX_FILE_BYTES = 20_000_000
+_CURE = "restore it from ALFRED"
 
 T = TypeVar("T")
 
@@ -45,17 +45,8 @@ class Layout(NamedTuple):
 
 
 class _SplitEntry(BaseModel):
-    task: str
+    task: str = Field(pattern=r"^([^/]+-[0-9]{1,4}/)?[^/]+$")
     repeat_idx: NonNegativeInt
-
-
-def read_json(path: Path, what: str, schema: type[T], cure: str = "restore it from ALFRED") -> T:
-    try:
-        return TypeAdapter(schema).validate_json(read_text(path, what, MAX_FILE_BYTES))
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{part}: " for part in [".".join(map(str, first["loc"]))] if part)
-        raise BadInput(f"{what} {path} is broken ({where}{first['msg']}); {cure}") from error
 
 
 def sample(items: Sequence[T], limit: int | None, seed: int) -> list[T]:
@@ -80,7 +71,9 @@ class Alfred:
     def episodes(self, split: str) -> list[EpisodeId]:
         split = known_name(split, SPLITS + TEST_SPLITS, "split")
         folder = "train" if split == "tune" else split
-        listing = read_json(self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]])
+        listing = read_json(
+            self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]], _CURE
+        )
         found = [EpisodeId(f"{folder}/{entry.task}", entry.repeat_idx) for entry in listing.get(folder, [])]
         if folder == "train":
             found = [episode for episode in found if (episode.room in TUNE_ROOMS) == (split == "tune")]
@@ -95,7 +88,7 @@ class Alfred:
         file = self.root / "data/json_2.1.0" / path.removesuffix("traj_data.json") / "traj_data.json"
         if not file.is_file():
             raise BadInput(f"there is no {file}; --episode takes SPLIT/TASK/TRIAL under data/json_2.1.0")
-        trajectory = read_json(file, "episode file", Trajectory)
+        trajectory = read_json(file, "episode file", Trajectory, f"mend it, or {_CURE}")
         if needs_goal and (trajectory.task_type is None or trajectory.targets is None):
             raise BadInput(f"{file} holds no goal to judge by; use a train or validation episode")
         if not 0 <= repeat < len(trajectory.annotations):
@@ -110,8 +103,11 @@ class Alfred:
             raise BadInput(f"cannot read {stem}-layout.npy ({error}); restore it from ALFRED") from error
         return Layout(
             reachable,
-            frozenset(read_json(Path(f"{stem}-objects.json"), "layout file", list[str])),
+            frozenset(read_json(Path(f"{stem}-objects.json"), "layout file", list[str], _CURE)),
             read_json(
-                Path(f"{stem}-openable.json"), "layout file", dict[str, tuple[float, float, float, float]]
+                Path(f"{stem}-openable.json"),
+                "layout file",
+                dict[str, tuple[float, float, float, float]],
+                _CURE,
             ),
         )

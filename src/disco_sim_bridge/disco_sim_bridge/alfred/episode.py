@@ -1,10 +1,18 @@
 """One `traj_data.json`, in THOR's own axes and units. Fields that we do not use are ignored."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AliasPath, BaseModel, Field, NonNegativeInt, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasPath,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+)
 
+from disco_core.documents import ForeignEntry, spelling
 from disco_core.geometry import Array
 from disco_core.tasks import TaskParameters, TaskType
 from disco_core.vocabulary import CLASSES
@@ -14,6 +22,8 @@ MAX_OBJECTS = 1000
 
 Metres = Annotated[float, Field(ge=-100, le=100)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
+Class = Annotated[str, AfterValidator(lambda name: name and spelling(name, CLASSES, "class"))]
+KindOfTask = Annotated[TaskType, BeforeValidator(lambda name: spelling(name, TaskType, "task_type"))]
 
 
 class Position(BaseModel):
@@ -28,7 +38,7 @@ class Rotation(BaseModel):
     z: Degrees
 
 
-class Start(Position):
+class Start(Position, ForeignEntry):
     rotation: Literal[0, 90, 180, 270]
     horizon: int = Field(ge=-30, le=60, multiple_of=15)
     rotate: bool = Field(True, alias="rotateOnTeleport")
@@ -45,31 +55,24 @@ class Toggle(BaseModel):
     is_on: bool = Field(alias="isOn")
 
 
-class Setup(BaseModel):
+class Setup(ForeignEntry):
     scene_num: int
     random_seed: NonNegativeInt
     init_action: Start
     dirty_and_empty: bool = False
     object_toggles: list[Toggle]
-    object_poses: list[ObjectPose] = Field(max_length=MAX_OBJECTS)
+    object_poses: list[ObjectPose] = Field(max_length=MAX_OBJECTS, fail_fast=True)
 
 
-class Targets(BaseModel):
-    object_target: str
-    parent_target: str
-    mrecep_target: str
-    toggle_target: str
+class Targets(ForeignEntry):
+    object_target: Class
+    parent_target: Class
+    mrecep_target: Class
+    toggle_target: Class
     object_sliced: bool
 
-    @model_validator(mode="after")
-    def _classes_exist(self) -> Self:
-        for name in (self.object_target, self.parent_target, self.mrecep_target, self.toggle_target):
-            if name and name not in CLASSES:
-                raise ValueError(f"{name!r} is not one of ALFRED's classes")
-        return self
 
-
-class Annotation(BaseModel):
+class Annotation(ForeignEntry):
     task_desc: str
     high_descs: list[str]
 
@@ -99,13 +102,13 @@ class ExpertSubgoal(BaseModel):
     action: str = Field(validation_alias=AliasPath("discrete_action", "action"))
 
 
-class Trajectory(BaseModel):
+class Trajectory(ForeignEntry):
     """The test splits have only `task_id`, `scene` and `annotations`."""
 
     task_id: str = ""
     scene: Setup
     annotations: list[Annotation] = Field(validation_alias=AliasPath("turk_annotations", "anns"))
-    task_type: TaskType | None = None
+    task_type: KindOfTask | None = None
     targets: Targets | None = Field(None, alias="pddl_params")
     steps: list[ExpertStep] = Field([], validation_alias=AliasPath("plan", "low_actions"))
     subgoals: list[ExpertSubgoal] = Field([], validation_alias=AliasPath("plan", "high_pddl"))

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, Field
 
+from disco_core.documents import ForeignEntry, read_json
 from disco_core.errors import BadInput, known_name
 from disco_core.tasks import TaskParameters, TaskRequest, TaskType
-from disco_sim_bridge.alfred.dataset import read_json
-from disco_sim_bridge.alfred.episode import Trajectory
+from disco_sim_bridge.alfred.episode import KindOfTask, Trajectory
 
 LANGUAGES = ("goal", "steps", "oracle")
 
 
-class _Parse(BaseModel):
-    task_type: TaskType
+class _Parse(ForeignEntry):
+    task_type: KindOfTask
     object_target: str | None
     parent_target: str | None = None
     mrecep_target: str | None = None

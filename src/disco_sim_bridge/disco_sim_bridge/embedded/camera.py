@@ -4,6 +4,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numba import njit
 
 from disco_core.geometry import Array, Intrinsics
 from disco_core.vocabulary import LAMPS
@@ -52,3 +53,24 @@ def render(scene: Scene, camera: Array, intrinsics: Intrinsics, rng: np.random.G
     )
     owners = np.append(solids["owner"] + 1, 0).astype(np.uint16)
     return View(color, depth, owners.take(seen, mode="wrap"), camera)
+
+
+@njit(cache=True)
+def _squared_distances(instances: Array, depth: Array, camera: Array, k: Array, count: int) -> Array:
+    least, xs = np.full(count + 1, np.inf), (np.arange(depth.shape[1]) - k[2]) / k[0]
+    for row in range(depth.shape[0]):
+        y = (row - k[3]) / k[1]
+        east, north = camera[0, 1] * y + camera[0, 2], camera[1, 1] * y + camera[1, 2]
+        for column, x in enumerate(xs):
+            square = ((camera[0, 0] * x + east) ** 2 + (camera[1, 0] * x + north) ** 2) * float(
+                depth[row, column]
+            ) ** 2
+            least[instances[row, column]] = min(least[instances[row, column]], square)
+    return least
+
+
+def nearest_points(view: View, intrinsics: Intrinsics, count: int) -> Array:
+    """For 0 and each of `count` instances, how far from the camera its nearest pixel is, horizontally."""
+    return np.sqrt(
+        _squared_distances(view.instances, view.depth, view.camera, np.array(intrinsics[2:]), count)
+    )

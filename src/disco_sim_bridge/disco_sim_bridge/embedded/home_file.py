@@ -51,7 +51,7 @@ class Objects(Entry):
     category: Annotated[str, _class_with("portable", "", "object class")] = Field(alias="class")
     places: Annotated[
         list[Annotated[str, _class_with("receptacle", "portable", "place")]], BeforeValidator(_as_list)
-    ] = Field(alias="on", min_length=1)
+    ] = Field(alias="on", min_length=1, max_length=20, fail_fast=True)
     count: int = Field(1, ge=1, le=50)
 
 
@@ -59,8 +59,8 @@ class Home(Entry):
     format: int = Field(FORMAT, ge=1, le=FORMAT)
     size: tuple[Annotated[Length, Field(ge=1)], Annotated[Length, Field(ge=1)]]
     start: Start
-    furniture: list[Furniture] = Field([], max_length=MAX_THINGS)
-    objects: list[Objects] = Field([], max_length=MAX_THINGS)
+    furniture: list[Furniture] = Field([], max_length=MAX_THINGS, fail_fast=True)
+    objects: list[Objects] = Field([], max_length=MAX_THINGS, fail_fast=True)
 
     @model_validator(mode="after")
     def _within_limits(self) -> "Home":

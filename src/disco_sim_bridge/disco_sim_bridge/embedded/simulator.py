@@ -18,7 +18,7 @@ from disco_sim_bridge.alfred.rules import (
     camera_at,
     destination,
 )
-from disco_sim_bridge.embedded.camera import render
+from disco_sim_bridge.embedded.camera import nearest_points, render
 from disco_sim_bridge.embedded.collide import clearances
 from disco_sim_bridge.embedded.containers import slide
 from disco_sim_bridge.embedded.doors import would_hit
@@ -82,7 +82,8 @@ class EmbeddedSimulator:
 
     def wait(self) -> None:
         self._frames += 1
-        self.__dict__.pop("view", None)
+        for name in ("view", "_distances"):
+            self.__dict__.pop(name, None)
 
     def rinse(self, basin: int) -> None:
         """Dirt is not drawn."""
@@ -103,9 +104,11 @@ class EmbeddedSimulator:
         return self.scene.is_shut_away(self.objects[index])
 
     def is_visible(self, index: int) -> bool:
-        rows, columns = np.nonzero(self.view.instances == index + 1)
-        points = self.intrinsics.unproject(rows, columns, self.view.depth[rows, columns], self.view.camera)
-        return bool((self._distance(points) <= REACH).any())
+        return bool(self._distances[index + 1] <= REACH)
+
+    @cached_property
+    def _distances(self) -> Array:
+        return nearest_points(self.view, self.intrinsics, len(self.objects))
 
     def contents(self, index: int) -> list[int]:
         """What lies on a plate is also in the fridge around the plate, but not on the table under it."""
