@@ -14,8 +14,11 @@
   <exec_depend>disco_sim_bridge</exec_depend>
   <exec_depend>disco_task</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-torch</exec_depend>
+  <exec_depend>python3-timm-pip</exec_depend>
+  <!-- rosdep has no key for safetensors, threadpoolctl; see colcon-requirements.txt. -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -8,14 +8,16 @@
 
   <exec_depend>disco_core</exec_depend>
   <exec_depend>disco_interfaces</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-rapidfuzz-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <!-- rosdep has no key for safetensors; see colcon-requirements.txt. -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -7,11 +7,14 @@
   <license>MIT</license>
 
   <exec_depend>disco_core</exec_depend>
-  <exec_depend>disco_interfaces</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-torch</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-timm-pip</exec_depend>
+  <exec_depend>python3-transformers-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
 
   <export>

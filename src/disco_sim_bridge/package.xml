@@ -22,6 +22,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <!-- rosdep has no key for procthor; see colcon-requirements.txt. -->
 
   <export>
     <build_type>ament_python</build_type>

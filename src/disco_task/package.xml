@@ -8,11 +8,15 @@
 
   <exec_depend>disco_core</exec_depend>
   <exec_depend>disco_interfaces</exec_depend>
+  <exec_depend>python3-huggingface-hub-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-rapidfuzz</exec_depend>
-  <exec_depend>python3-torch</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pytorch-pip</exec_depend>
+  <exec_depend>python3-rapidfuzz-pip</exec_depend>
   <exec_depend>python3-transformers-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <!-- rosdep has no key for tokenizers; see colcon-requirements.txt. -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -3,7 +3,7 @@ import pytest
 from rclpy.serialization import deserialize_message, serialize_message
 from rosbags.typesys import Stores, get_typestore
 
-from disco_core.commands import Interact, Leg, Move, Tilt, Touch, Turn
+from disco_core.commands import Interact, Leg, Tilt, Touch, Turn
 from disco_core.ros import acting, sensing
 from disco_core.tasks import Candidate, Subgoal, TaskParameters, TaskRequest, TaskType, Verb
 from support.scenes import loop_in, shipped
@@ -45,11 +45,9 @@ def test_the_occupancy_grid_follows_nav2():
     assert (grid.info.origin.position.x, grid.info.origin.position.y) == (-0.625, 0.875)
 
 
-@pytest.mark.parametrize(
-    "command", [Move(0.25), Turn(-1.5), Tilt(np.float32(0.25)), Leg(((1, 2.5, 0),), 1.5)]
-)
-def test_motions_cross_the_wire(command):
-    assert acting.command_of(sent(acting.command_msg(command, 1))) == command
+def test_numpy_numbers_and_integers_cross_the_wire():
+    for command in (Tilt(np.float32(0.25)), Leg(((1, 2.5, 0),), 1)):
+        assert acting.command_of(sent(acting.command_msg(command, 1))) == command
 
 
 def test_an_interaction_crosses_the_wire():

@@ -8,9 +8,11 @@ from rclpy.action import ActionClient, ActionServer
 from disco.client import Client
 from disco.graph import Options, nodes
 from disco.supervisor import Supervisor
-from disco_core.errors import GraphError
+from disco_core.errors import BadInput, GraphError
+from disco_core.records import ROBOT, BodyCapabilities
 from disco_core.ros import sensing, topics
 from disco_core.tasks import Code, TaskRequest
+from disco_perception.models import Oracle
 from support.commands import answer
 from support.services import result_of
 
@@ -76,3 +78,14 @@ def test_a_server_that_raises_is_no_success():
         with pytest.raises(GraphError, match="execute_task failed"):
             client.do(TaskRequest("find a mug"))
         server.destroy()
+
+
+def test_a_simulated_agent_will_not_drive_a_robots_bridge():
+    control = [it for it in nodes(Options(perception="oracle")) if it.name == "control"]
+    with Supervisor(control, "/shared") as graph, Client("/shared", graph.check) as client:
+        body = BodyCapabilities(ROBOT, 0.25, 1.57, (0.0,), legs=True, reach=1.0, radius=0.2)
+        topics.BODY_CAPABILITIES.publisher(client.node).publish(sensing.body_capabilities_msg(body))
+        seeing = sensing.perception_capabilities_msg(Oracle.capabilities)
+        topics.PERCEPTION_CAPABILITIES.publisher(client.node).publish(seeing)
+        with pytest.raises(BadInput, match="is for robot"):
+            client.pause(60)

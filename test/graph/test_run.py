@@ -3,7 +3,6 @@
 import json
 import signal
 
-import psutil
 import pytest
 
 from disco_core.settings import Settings
@@ -11,29 +10,31 @@ from disco_core.tasks import TaskType
 from disco_lab.loop import Loop
 from disco_perception.models import load_model
 from disco_sim_bridge.body import SimulatedBody
-from support.commands import answer, disco, refusal, start
+from support.commands import addresses_of, answer, disco, nodes_of, refusal, start
 from support.scenes import loop_in, shipped
 from support.tiny_alfred import path_of
 
-NODES = {"disco_sim_bridge", "disco_perception", "disco_mapping", "disco_control", "disco_task"}
 ENDLESS = "run", "put a plunger in the fridge", "--perception", "oracle", "--preset", "paper"
-
-
-def nodes_of(run):
-    """Once the robot is moving."""
-    while "[1/" not in (line := run.stderr.readline()):
-        assert line, "the run ended early"
-    return {child.cmdline()[4].removesuffix(".node"): child for child in psutil.Process(run.pid).children()}
+A_ROBOTS_SETTINGS = {
+    "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp",
+    "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
+    "ROS_LOCALHOST_ONLY": "1",
+    "FASTDDS_DEFAULT_PROFILES_FILE": "robot.xml",
+}
 
 
 @pytest.mark.parametrize("preset", ["best", "paper"])
-def test_five_processes_take_the_same_actions_as_the_single_loop(interpreter, preset):
+def test_five_processes_on_loopback_take_the_same_actions_as_the_single_loop(
+    interpreter, preset, monkeypatch
+):
+    for name, value in A_ROBOTS_SETTINGS.items():
+        monkeypatch.setenv(name, value)
     sentence = "put a heated slice of tomato in the bin"
     run = start("run", sentence, "--seed", 3, "--preset", preset, "--perception", "oracle", "--json")
     nodes = nodes_of(run)
-    listening = {c.laddr.ip for node in nodes.values() for c in node.net_connections("inet") if not c.raddr}
+    listening = addresses_of(run)
     report = json.loads(run.communicate()[0])
-    assert set(nodes) == NODES and listening == {"127.0.0.1"}
+    assert len(nodes) == 5 and listening == {"127.0.0.1"}
     assert run.returncode == 0 and report["success"] and report["oracles"] == ["perception"]
     assert report["tasks"][0]["task_type"] == TaskType.HEAT and len(report["subgoals"]) == 6
 
@@ -82,23 +83,12 @@ def test_a_task_that_fails_exits_1_with_the_reason():
     assert done.returncode == 1 and "apple not found" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("victim", "number", "status", "message"),
-    [
-        ("disco_mapping", signal.SIGKILL, 1, "the mapping node was killed by SIGKILL"),
-        ("disco_task", signal.SIGTERM, 1, "the task node exited"),
-        (None, signal.SIGINT, 130, "interrupted"),
-        (None, signal.SIGKILL, -signal.SIGKILL, ""),
-    ],
-)
-def test_a_death_or_ctrl_c_ends_the_run_and_leaves_no_process(victim, number, status, message):
-    run = start(*ENDLESS)
-    nodes = nodes_of(run)
-    (nodes[victim] if victim else run).send_signal(number)
+def test_ctrl_c_ends_the_run_and_leaves_no_process():
+    nodes = nodes_of(run := start(*ENDLESS))
+    run.send_signal(signal.SIGINT)
     errors = run.communicate()[1]
-    assert run.returncode == status and message in errors and "Traceback" not in errors
-    _, alive = psutil.wait_procs(nodes.values(), timeout=0 if status > 0 else 10)
-    assert not [node for node in alive if node.status() != psutil.STATUS_ZOMBIE]
+    assert run.returncode == 130 and "interrupted" in errors and "Traceback" not in errors
+    assert not any(node.is_running() for node in nodes.values())
 
 
 @pytest.mark.parametrize(

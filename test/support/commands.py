@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 DISCO = sys.executable, str(Path(sys.executable).with_name("disco"))
 
 
@@ -27,9 +29,9 @@ def answer(*arguments):
     return json.loads(done.stdout)
 
 
-def refusal(*arguments):
+def refusal(*arguments, **options):
     """The one line that bad input gets."""
-    done = disco(*arguments)
+    done = disco(*arguments, **options)
     assert done.returncode == 2, done.stderr
     (line,) = done.stderr.splitlines()
     return line
@@ -41,3 +43,17 @@ def wait_for(holds, seconds=120):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def nodes_of(run):
+    """Of a `disco run`, by name, once the robot is moving."""
+    while "[1/" not in (line := run.stderr.readline()):
+        assert line, "the run ended early"
+    children = psutil.Process(run.pid).children()
+    return {it.cmdline()[4].removesuffix(".node").rpartition("_")[2]: it for it in children}
+
+
+def addresses_of(command):
+    """Those of all its sockets, and of its descendants'."""
+    family = [parent := psutil.Process(command.pid), *parent.children(recursive=True)]
+    return {it.laddr.ip for process in family for it in process.net_connections("inet")}

@@ -12,7 +12,7 @@ from rosbags.highlevel import AnyReader
 
 from disco_viz import colors
 from support.browser import needs_chromium, new_page
-from support.commands import answer, refusal, start, wait_for
+from support.commands import addresses_of, answer, refusal, start, wait_for
 
 
 def has_color(image, color, least=30):
@@ -72,8 +72,7 @@ def test_the_recording_has_every_step_and_gives_a_map(run):
 @needs_chromium
 def test_the_viewer_shows_the_run_in_a_browser_and_keeps_to_loopback(run):
     *_, address, process = run
-    family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
-    assert {it.laddr.ip for each in family for it in each.net_connections("inet")} == {"127.0.0.1"}
+    assert addresses_of(process) == {"127.0.0.1"}
     with new_page() as page:
         page.goto(address)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from disco_core.errors import BadInput
+from disco_core.processes import own_ports
 from disco_core.slots import Slot, slots_of
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 
@@ -217,4 +218,5 @@ def loopback_environment(middleware: str = "") -> dict[str, str]:
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         f"{prefix}_DEFAULT_PROFILES_FILE": str(Path(__file__).parent / "loopback.xml"),
         "SKIP_DEFAULT_XML_FILE": "1",  # one in the working folder
+        **own_ports(),
     }

@@ -21,6 +21,7 @@
         <transport_id>loopback</transport_id>
         <transport_id>memory</transport_id>
       </userTransports>
+      <port><offsetd3>${DISCO_PORT_OFFSET}</offsetd3></port>
       <useBuiltinTransports>false</useBuiltinTransports>
       <builtin>
         <!-- A greeting is easily lost while five nodes start, and the default repeats it after 3 s. -->

@@ -19,7 +19,7 @@ from disco_core.intents import Intent
 from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Chore, Code, Subgoal, SubgoalResult, Verb
-from disco_core.vocabulary import in_words
+from disco_core.vocabulary import in_words, with_article
 
 
 class Controller:
@@ -105,7 +105,7 @@ class Controller:
             return (
                 "the hand is empty"
                 if needs_full_hand
-                else f"the hand already holds a {in_words(self.robot.held)}"
+                else f"the hand already holds {with_article(in_words(self.robot.held))}"
             )
         return ""
 

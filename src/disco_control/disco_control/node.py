@@ -103,8 +103,8 @@ class ControlNode(Node):
         patience = _LONGEST_LEG if controller.robot.body.legs else PATIENCE
         controller.start(acting.subgoal_of(handle.request))
         # At once, or it could undo a stop that came after the task.
-        if handle.request.begins_task and self._begin_task.service_is_ready():
-            await self._waiter.result(self._begin_task.call_async(Empty.Request()), "begin_task")
+        if handle.request.begins_task and (is_served := self._begin_task.service_is_ready)():
+            await self._waiter.result(self._begin_task.call_async(Empty.Request()), "begin_task", is_served)
         await self._observation()
         while not isinstance(command := controller.next(), SubgoalResult):
             if handle.is_cancel_requested:

@@ -17,7 +17,7 @@ from disco_control.skills import SKILLS
 from disco_core.commands import Command
 from disco_core.geometry import Array
 from disco_core.tasks import Code, Subgoal, SubgoalResult, Verb
-from disco_core.vocabulary import in_words
+from disco_core.vocabulary import in_words, with_article
 
 _SURE = 0.85  # the odds at which a target is taken at once
 _CHECKED_BY_TRYING = {Verb.HEAT: 0.5, Verb.TOGGLE_ON: 0.6, Verb.CLEAN: 0.5}  # the wrong thing would not work
@@ -61,7 +61,9 @@ class Pursuit:
         heaviest = max(candidate.weight for candidate in self.subgoal.candidates)
         noun = " or ".join(in_words(it.label) for it in self.subgoal.candidates if it.weight == heaviest)
         if any(any(it.failed_from.values()) for it in self.tries):
-            return SubgoalResult(Code.FAILED, f"found a {noun}, but it did not work from any place tried")
+            return SubgoalResult(
+                Code.FAILED, f"found {with_article(noun)}, but it did not work from any place tried"
+            )
         was_seen = any(it.label in self.wanted and it.certainty(it.label) > _SURE for it in self.tries)
         return SubgoalResult(Code.NOT_FOUND, f"{noun} not found" + " within reach" * was_seen)
 

@@ -21,6 +21,13 @@ def how_it_ended(status: int) -> str:
     return f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
 
 
+def own_ports() -> dict[str, str]:
+    """For loopback.xml. A process that takes over the shared-memory port of a killed one may stay deaf."""
+    return {
+        "DISCO_PORT_OFFSET": str(77 + 2 * (os.getpid() % 73))
+    }  # clear of discovery's, within a domain's 250
+
+
 def give_way() -> None:
     """The calling thread, and those that it starts, get the processor when the robot's nodes have had it."""
     os.nice(10)

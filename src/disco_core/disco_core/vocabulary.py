@@ -65,3 +65,7 @@ def in_words(label: str) -> str:
     """'AppleSliced' as 'apple slice', 'CounterTop' as 'counter top'."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label.replace(SLICED, "Slice"))
     return words if words.isupper() else words.lower()
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"

@@ -44,9 +44,9 @@ def load_weights(path: Path, part: str) -> tuple[dict[str, Array], dict[str, Any
         with safe_open(path, framework="numpy") as file:
             card = json.loads((file.metadata() or {}).get("card", "{}"))
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except (OSError, SafetensorError, json.JSONDecodeError) as error:
+    except (OSError, SafetensorError, TypeError, ValueError) as error:
         raise BadInput(f"weights {path} are missing or damaged ({error}); {cure}") from error
-    if card.get("part") != part:
+    if not isinstance(card, dict) or card.get("part") != part or not isinstance(card.get("format"), int):
         raise BadInput(f"{path} does not hold DISCO's {part} weights; {cure}")
     if card["format"] > FORMAT:
         raise BadInput(f"weights {path} have format {card['format']}; upgrade DISCO to read them")

@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from disco_core.geometry import Array
+from disco_core.processes import reuse_freed_memory
 from disco_core.records import SemanticPoints
 from disco_core.settings import Settings
 from disco_core.tasks import TaskParameters, TaskType
@@ -18,6 +19,7 @@ from disco_core.vocabulary import CLASSES
 from disco_lab.dense_map import DenseMap
 from disco_lab.floor_bench import floor_costs
 from disco_lab.loop import Loop
+from disco_lab.scaling import scaling
 from disco_mapping.mapper import Mapper
 from disco_mapping.representation import Differentiable
 from disco_perception.models import LEARNED, ORACLE, Oracle, load_model
@@ -112,24 +114,26 @@ def _time_the_papers_networks(case: Case, watch: _Stopwatch) -> None:
     capabilities, frame = Oracle.capabilities, SimulatedBody(case[0]()).frame
     networks = Paper(paper_networks(len(capabilities.labels), len(capabilities.affordances)), capabilities)
     networks(frame)
-    with watch("paper_networks"):
-        networks(frame)
+    for _ in range(2):
+        with watch("paper_networks"):
+            networks(frame)
 
 
 def run_benchmarks(
-    alfred: Path | None, tasks: int, with_paper: bool, on_progress: Callable[[float], None]
+    alfred: Path | None, tasks: int, is_whole: bool, on_progress: Callable[[float], None]
 ) -> dict[str, float]:
     """Mean milliseconds. A step includes its share of building the scene."""
     watch, steps = _Stopwatch(), np.zeros(2, int)
+    reuse_freed_memory()
     with threadpool_limits(1):
         for done, case in enumerate(_cases(alfred, tasks)):
             if not done:
                 _time_case(case, _Stopwatch())  # loads the kernels
             steps += _time_case(case, watch)
             on_progress((done + 1) / tasks)
-        if with_paper:
+        if is_whole:
             _time_the_papers_networks(case, watch)
-        on_a_floor = floor_costs()
+        growth = (floor_costs() | scaling(alfred)) if is_whole else {}
     ms = {
         f"{name}_ms": 1000 * float(np.mean(seconds))
         for name, seconds in watch.seconds.items()
@@ -138,8 +142,8 @@ def run_benchmarks(
     for source, count in zip((ORACLE, LEARNED), steps.tolist(), strict=True):
         ms[f"{source}_step_ms"] = 1000 * sum(watch.seconds[f"{source}_task"]) / count
     ms["map_update_speedup"] = ms["dense_map_update_ms"] / ms["map_update_ms"]
-    if with_paper:
+    if is_whole:
         ms["step_speedup"] = (ms["paper_networks_ms"] + ms["dense_map_update_ms"]) / ms["learned_step_ms"]
     return {"tasks": tasks, "steps": int(steps[0])} | {
-        name: round(value, 2) for name, value in (ms | on_a_floor).items()
+        name: round(value, 2) for name, value in (ms | growth).items()
     }

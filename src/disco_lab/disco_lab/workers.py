@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from threadpoolctl import threadpool_limits
 
 from disco_core.errors import BadInput, CannotStart, GraphError
-from disco_core.processes import die_with_parent
+from disco_core.processes import die_with_parent, reuse_freed_memory
 from disco_core.slots import Slot
 
 Job = TypeVar("Job")
@@ -50,6 +50,7 @@ def _on_one_thread(function: Callable[[Job], Any], job: Job) -> Any:
 def _start_worker(slot: Slot) -> None:
     os.environ.update(slot)
     die_with_parent()
+    reuse_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import cv2
 import numpy as np
@@ -21,14 +21,15 @@ from disco_mapping.mapper import Mapper
 from disco_mapping.obstacles import FINE, Obstacles
 
 FORMAT = 1
+Name = Annotated[str, Field(pattern=r"^\w")]
 
 
 class Card(BaseModel):
     format: int = FORMAT
     frame: str
     source: str
-    labels: tuple[str, ...] = Field(max_length=10_000)
-    affordances: tuple[str, ...] = Field(max_length=16)
+    labels: tuple[Name, ...] = Field(max_length=10_000)
+    affordances: tuple[Name, ...] = Field(max_length=16)
     radius: float = Field(gt=0, le=2)
     height: float = Field(ge=0, le=3)  # 0 for a map with no obstacles from a sensor
     map_model: Literal["differentiable", "cell"]

@@ -65,7 +65,8 @@ def true_detections(simulator: Simulator) -> Detections:
 
 def ground_truth(simulator: Simulator) -> Percept:
     view, (places, is_free), detections = simulator.view, simulator.floor, true_detections(simulator)
-    navigable = _pixels_in(is_free, view.depth, view.camera, INTRINSICS.fx, *places[0, 0])
+    focal = INTRINSICS.fx * len(view.depth) / INTRINSICS.height
+    navigable = _pixels_in(is_free, view.depth, view.camera, focal, *places[0, 0])
     affordances = detections.affordances(AFFORDANCES) | navigable * np.uint16(
         affordance_bits([Affordance.NAVIGATE])
     )

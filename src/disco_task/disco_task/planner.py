@@ -8,7 +8,7 @@ from disco_core.names import with_alike
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.settings import Settings
 from disco_core.tasks import Code, Subgoal, SubgoalResult, TaskProgress, TaskResult, Verb
-from disco_core.vocabulary import in_words
+from disco_core.vocabulary import in_words, with_article
 from disco_task.language import Reading
 from disco_task.link import Link
 from disco_task.memory import Memory
@@ -36,8 +36,8 @@ class Plan:
                 raise BadInput("this task needs an arm, and nothing serves the `manipulate` action")
             if (meant := link.meant(step)) and not set(meant) & set(perception.labels):
                 alike = sorted(with_alike(set(meant)) & set(perception.labels))
-                hint = f"; it can see a {in_words(alike[0])}" if alike else ""
-                raise BadInput(f"perception cannot see a {in_words(meant[0])}{hint}")
+                hint = f"; it can see {with_article(in_words(alike[0]))}" if alike else ""
+                raise BadInput(f"perception cannot see {with_article(in_words(meant[0]))}{hint}")
 
     def _steps(self, memory: Memory, locate_second: bool) -> list[tuple[Link, Step]]:
         """Nothing is sliced twice unless it is asked for, and a full hand is emptied before it picks up."""

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from disco_core import names
+from disco_core.vocabulary import CLASSES, in_words
 from disco_task import verbs
 
 _OTHER_WORDS = """the then and into onto inside from with under please thanks could would two both another
@@ -28,6 +29,8 @@ _RESPELT = {
     "pls": "",
     "plz": "",
 }
+# As ALFRED spells them, such as CoffeeTable.
+_CLASS_NAME = re.compile(rf"\b({'|'.join(it for it in CLASSES if ' ' in in_words(it))})(?=s?\b)")
 _COURTESY = re.compile(
     r"\b(please|kindly|(many )?thanks( a lot| so much)?|thank you( very much| so much)?|thx|cheers"
     r"|for (me|us)|right (now|away)|now|just|quickly|carefully|gently|neatly|asap|go ahead and"
@@ -48,7 +51,7 @@ class Tidier:
         self._respelt = lru_cache(10_000)(self._respell)
 
     def __call__(self, sentence: str) -> str:
-        text = unicodedata.normalize("NFKD", sentence).casefold()
+        text = unicodedata.normalize("NFKD", _CLASS_NAME.sub(lambda it: in_words(it[0]), sentence)).casefold()
         text = "".join(letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
         words = re.findall(
             r"[^\W_]+|[,.;&]", re.sub(r"['`\u2018\u2019]|(?<=\b\w)\.(?=\w\b)", "", text).replace("!", ".")

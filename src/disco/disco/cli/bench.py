@@ -14,17 +14,22 @@ def bench(
     ] = None,
     tasks: Annotated[int, typer.Option(min=1, help="How many tasks to time.")] = 12,
     quick: Annotated[
-        bool, typer.Option("--quick", help="Leave out the paper's networks, the graph and the command.")
+        bool, typer.Option("--quick", help="Only the stages and the step, in one process.")
     ] = False,
+    memory: Annotated[
+        int, typer.Option(metavar="STEPS", min=0, help="Only follow the graph's memory over so many steps.")
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Time each stage on one core, beside the paper's method; then the graph and the command.
 
     Example: disco bench --alfred ~/alfred --tasks 40
     """
-    from disco.trials.speed import time_interfaces
+    from disco.trials.speed import memory_over, time_interfaces
     from disco_lab.bench import run_benchmarks
 
     with progress("timing") as report:
-        figures = run_benchmarks(alfred, tasks, not quick, report) | ({} if quick else time_interfaces())
+        figures = memory_over(memory, report) if memory else run_benchmarks(alfred, tasks, not quick, report)
+        if not (quick or memory):
+            figures |= time_interfaces()
     show(figures, as_json, lambda: table(list(figures.items())))

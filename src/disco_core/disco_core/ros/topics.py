@@ -1,5 +1,6 @@
 """Every topic's name and type. Names are relative, so that a namespace gives a second robot."""
 
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from disco_interfaces import msg
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
@@ -16,6 +18,22 @@ from tf2_msgs.msg import TFMessage
 ODOM_FRAME = "odom"
 BASE_FRAME = "base_link"
 CAMERA_FRAME = "camera_color_optical_frame"
+_ATTEMPTS = 10
+
+
+class Publisher:
+    """On a busy machine Fast DDS at times refuses a message, which must not end the node."""
+
+    def __init__(self, inner: Any) -> None:
+        self._inner, self.get_subscription_count = inner, inner.get_subscription_count
+
+    def publish(self, message: Any) -> None:
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return self._inner.publish(message)
+            except rclpy_implementation.RCLError:
+                time.sleep(0.02)
+        return self._inner.publish(message)
 
 
 class Topic(NamedTuple):
@@ -33,8 +51,8 @@ class Topic(NamedTuple):
             durability=DurabilityPolicy.TRANSIENT_LOCAL if self.is_latched else DurabilityPolicy.VOLATILE,
         )
 
-    def publisher(self, node: Node) -> Any:
-        return node.create_publisher(self.type, self.name, self.qos)
+    def publisher(self, node: Node) -> Publisher:
+        return Publisher(node.create_publisher(self.type, self.name, self.qos))
 
     def subscribe(self, node: Node, callback: Callable[[Any], None]) -> Any:
         return node.create_subscription(self.type, self.name, callback, self.qos)

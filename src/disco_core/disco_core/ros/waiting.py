@@ -29,6 +29,11 @@ class Silence(GraphError):
     """Another node did not answer. The message names what is missing."""
 
 
+def _check(is_served: Callable[[], bool], what: str) -> None:
+    if not is_served():
+        raise Silence(f"the node that serves {what} has gone")
+
+
 class Pending:
     """An accepted goal. It asks for the result anew at times, or a server's restart would go unnoticed."""
 
@@ -54,8 +59,7 @@ class Pending:
     def result(self) -> Any:
         """None while it runs. Raises Silence if there will be none."""
         if not (answer := self._answer):
-            if not self._client.server_is_ready():
-                raise Silence(f"the node that serves {self._what} has gone")
+            _check(self._client.server_is_ready, self._what)
             if time.monotonic() > self._asked + ASK_AGAIN:
                 self._ask()
             return None
@@ -74,6 +78,7 @@ class SameStamp:
         self._node, self._topics, self._callback = node, topics, callback
         self._stamps = [-1] * len(topics)
         self._messages: list[Any] = [None] * len(topics)
+        self._had_publishers = set[str]()
         self._names = [
             topic.subscribe(node, partial(self._receive, index)).topic_name
             for index, topic in enumerate(topics)
@@ -86,7 +91,9 @@ class SameStamp:
     def check_publishers(self) -> None:
         """Raises Silence if a topic has lost its publisher."""
         for topic, name, last in zip(self._topics, self._names, self._stamps, strict=True):
-            if last >= 0 and not self._node.count_publishers(name):
+            if self._node.count_publishers(name):
+                self._had_publishers.add(name)
+            elif last >= 0 or name in self._had_publishers:
                 raise Silence(f"the node that publishes {topic.name} has gone")
 
     def _receive(self, index: int, message: Any) -> None:
@@ -133,9 +140,11 @@ class Waiter:
     def _patience_with(self, what: str) -> float:
         return _ONCE_STARTED if what in self._has_answered else PATIENCE
 
-    async def result(self, future: Future, what: str) -> Any:
+    async def result(self, future: Future, what: str, is_served: Callable[[], bool]) -> Any:
         future.add_done_callback(self.wake)
-        await self.until(future.done, lambda: what, self._patience_with(what))
+        await self.until(
+            future.done, lambda: what, self._patience_with(what), partial(_check, is_served, what)
+        )
         self._has_answered.add(what)
         return future.result()
 
@@ -144,7 +153,7 @@ class Waiter:
     ) -> Any:
         """Sends the goal, and gives its result. If the goal that it serves is canceled, so is it."""
         await self.until(client.server_is_ready, lambda: what, self._patience_with(what))
-        handle = await self.result(client.send_goal_async(goal, **options), what)
+        handle = await self.result(client.send_goal_async(goal, **options), what, client.server_is_ready)
         if not handle.accepted:
             raise Silence(f"{what} is busy with another goal")
         pending = Pending(client, handle, what, self.wake)

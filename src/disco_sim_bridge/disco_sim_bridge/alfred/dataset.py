@@ -1,23 +1,25 @@
 """A folder laid out like a clone of github.com/askforalfred/alfred."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import BaseModel, NonNegativeInt
 
 from disco_core.documents import read_json
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Array
-from disco_sim_bridge.alfred.episode import Trajectory
+from disco_sim_bridge.alfred.episode import MAX_COORDINATE, Trajectory
 
 SPLITS = ("train", "tune", "valid_seen", "valid_unseen")
 TEST_SPLITS = ("tests_seen", "tests_unseen")  # their goals are known only to the leaderboard
 # Train rooms that no model learns from, so that tuning never touches a validation split.
 TUNE_ROOMS = frozenset({7, 22, 207, 222, 307, 322, 407, 422})
+_PATH = re.compile(r"\w+/[^/]+-[0-9]{1,4}/[^/]+")
 _CURE = "restore it from ALFRED"
 
 T = TypeVar("T")
@@ -45,7 +47,7 @@ class Layout(NamedTuple):
 
 
 class _SplitEntry(BaseModel):
-    task: str = Field(pattern=r"^([^/]+-[0-9]{1,4}/)?[^/]+$")
+    task: str
     repeat_idx: NonNegativeInt
 
 
@@ -75,10 +77,12 @@ class Alfred:
             self.root / "data/splits/oct21.json", "split list", dict[str, list[_SplitEntry]], _CURE
         )
         found = [EpisodeId(f"{folder}/{entry.task}", entry.repeat_idx) for entry in listing.get(folder, [])]
+        if folder not in TEST_SPLITS and (odd := [it for it in found if not _PATH.fullmatch(it.path)]):
+            raise BadInput(f"the split list in {self.root} has {odd[0].path[:200]!r}, with no room; {_CURE}")
         if folder == "train":
             found = [episode for episode in found if (episode.room in TUNE_ROOMS) == (split == "tune")]
         if not found:
-            raise BadInput(f"the split list in {self.root} has no {split} episodes; restore it from ALFRED")
+            raise BadInput(f"the split list in {self.root} has no {split} episodes; {_CURE}")
         return sorted(found)
 
     def trajectory_paths(self, split: str) -> list[str]:
@@ -98,9 +102,11 @@ class Alfred:
     def layout(self, room: int) -> Layout:
         stem = f"{self.root}/gen/layouts/FloorPlan{room}"
         try:
-            reachable = np.load(f"{stem}-layout.npy").reshape(-1, 2)
-        except (OSError, ValueError, EOFError) as error:
-            raise BadInput(f"cannot read {stem}-layout.npy ({error}); restore it from ALFRED") from error
+            reachable = np.load(f"{stem}-layout.npy").reshape(-1, 2).astype(float)
+            if not (len(reachable) and (np.abs(reachable) <= MAX_COORDINATE).all()):
+                raise ValueError(f"its places must lie within {MAX_COORDINATE} m of the origin")
+        except Exception as error:  # NumPy has many ways to refuse a header
+            raise BadInput(f"cannot read {stem}-layout.npy ({error}); {_CURE}") from error
         return Layout(
             reachable,
             frozenset(read_json(Path(f"{stem}-objects.json"), "layout file", list[str], _CURE)),

@@ -19,8 +19,9 @@ from disco_core.vocabulary import CLASSES
 from disco_sim_bridge.alfred.rules import IMAGE_SIZE
 
 MAX_OBJECTS = 1000
+MAX_COORDINATE = 20  # metres
 
-Metres = Annotated[float, Field(ge=-100, le=100)]
+Metres = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Class = Annotated[str, AfterValidator(lambda name: name and spelling(name, CLASSES, "class"))]
 KindOfTask = Annotated[TaskType, BeforeValidator(lambda name: spelling(name, TaskType, "task_type"))]
