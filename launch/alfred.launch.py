@@ -6,7 +6,8 @@ from dataclasses import asdict
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import ExecuteProcess
 
-from disco.graph import HELP, Options, loopback_environment, nodes
+from disco.graph import HELP, Options, nodes
+from disco.isolation import loopback_environment
 from disco.launching import description, node_actions, rviz_actions, typed
 from disco.preflight import preflight
 from disco_core.records import MAP_FRAME

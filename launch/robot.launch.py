@@ -2,7 +2,8 @@
 
 from launch import Action, LaunchContext, LaunchDescription
 
-from disco.graph import HELP, ROBOT_NAMESPACE, robot_environment, robot_nodes
+from disco.graph import HELP, ROBOT_NAMESPACE, robot_nodes
+from disco.isolation import robot_environment
 from disco.launching import description, node_actions, rviz_actions
 from disco_core.records import VIEW_FRAME
 from disco_robot_bridge.config import load_config

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from disco.graph import loopback_environment
+from disco.isolation import loopback_environment
 from disco_sim_bridge.thor.requirements import is_installed
 from support.tiny_alfred import write_tiny_alfred
 

@@ -6,7 +6,8 @@ from collections import deque
 from contextlib import ExitStack, contextmanager, suppress
 
 from disco.client import Client
-from disco.graph import NodeSpec, Options, nodes, private_namespace
+from disco.graph import NodeSpec, Options, nodes
+from disco.isolation import private_namespace
 from disco.supervisor import Supervisor
 from disco_core.errors import GraphError
 from disco_core.ros import topics

@@ -15,7 +15,8 @@ from std_srvs.srv import SetBool, Trigger
 from disco_core.errors import GraphError
 from disco_core.records import BodyCapabilities, PerceptionCapabilities
 from disco_core.ros import acting
-from disco_core.ros.waiting import Pending, when_capable
+from disco_core.ros.gathering import when_capable
+from disco_core.ros.waiting import Pending
 from disco_core.tasks import TaskParameters, TaskProgress, TaskRequest, TaskResult, Verdict
 
 PATIENCE = 600.0  # seconds; a first start downloads the text encoder

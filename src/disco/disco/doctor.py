@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from disco.graph import Options, robot_environment
+from disco.graph import Options
+from disco.isolation import robot_environment
 from disco.preflight import check_weights
 from disco_core.errors import BadInput, GraphError
 from disco_core.findings import Finding, Level

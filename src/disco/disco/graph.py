@@ -1,13 +1,10 @@
 """The one description of the graph, which `disco run` and `alfred.launch.py` both start."""
 
 import os
-import secrets
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from disco_core.errors import BadInput
-from disco_core.processes import own_ports
 from disco_core.slots import Slot, slots_of
 from disco_sim_bridge.engines import EMBEDDED, THOR_TIMEOUT, Engine
 
@@ -16,9 +13,6 @@ if TYPE_CHECKING:
 
 ROBOT_NAMESPACE, TEST_ROBOT = "/disco", "/test_robot"
 MAX_SEED, MAX_EXPLORATION = 2**63 - 1, 100_000
-_FAST_DDS = "rmw_fastrtps"
-# A user may have set these for a robot. The last makes Fast DDS add transports of its own.
-_WAYS_OUT = "ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE", "ROS_LOCALHOST_ONLY"
 _FILES = (
     "thor_binary",
     "alfred",
@@ -186,37 +180,8 @@ def robot_nodes(config: "RobotConfig") -> list[NodeSpec]:
     ]
 
 
-def robot_environment(config: "RobotConfig") -> dict[str, str]:
-    return loopback_environment() if config.test_robot else {}
-
-
-def private_environment() -> dict[str, str]:
-    """A domain of its own keeps a run apart from any other, so it is free to choose its middleware."""
-    middleware, domain = f"{_FAST_DDS}_cpp", str(1 + secrets.randbelow(100))
-    return loopback_environment(middleware) | {"RMW_IMPLEMENTATION": middleware, "ROS_DOMAIN_ID": domain}
-
-
-def private_namespace() -> str:
-    return f"/disco_{secrets.token_hex(4)}"
-
-
 def simulated_robot_node(home: str, seed: int, **parameters: bool) -> NodeSpec:
     """Its namespace must be TEST_ROBOT."""
     return NodeSpec(
         "test robot", "disco_sim_bridge.test_robot.node", {"home": home, "seed": seed, **parameters}
     )
-
-
-def loopback_environment(middleware: str = "") -> dict[str, str]:
-    """Keeps a simulated graph off the network, where it could meet a real robot."""
-    closed = dict.fromkeys(_WAYS_OUT, "")
-    if _FAST_DDS not in (middleware or os.environ.get("RMW_IMPLEMENTATION") or _FAST_DDS):
-        return closed | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-    # With LOCALHOST, Fast DDS would still listen on every interface.
-    prefix = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
-    return closed | {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
-        f"{prefix}_DEFAULT_PROFILES_FILE": str(Path(__file__).parent / "loopback.xml"),
-        "SKIP_DEFAULT_XML_FILE": "1",  # one in the working folder
-        **own_ports(),
-    }

@@ -8,7 +8,8 @@ from typing import Any, Self
 from disco_interfaces.srv import QueryMap
 
 from disco.client import PATIENCE, Client
-from disco.graph import Options, nodes, private_environment, private_namespace
+from disco.graph import Options, nodes
+from disco.isolation import private_environment, private_namespace
 from disco.preflight import preflight
 from disco.supervisor import Supervisor
 from disco_core.geometry import Pose

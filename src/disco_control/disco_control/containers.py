@@ -24,7 +24,7 @@ def open_up(robot: Robot, container: Instance, tries: int = 2, in_place: bool = 
     while (yield from attempt(robot, Touch.OPEN, container, tries, in_place=in_place)):
         share, aside = robot.change
         is_shown = share > (_OPENING_SHOWS if aside < _SQUARE_ON else 0.5)
-        if is_shown or container.label == "Drawer" or in_place or container.blind_headings:
+        if is_shown or container.slides_out or in_place or container.blind_headings:
             return True
         container.blind_headings = {robot.state.heading, (robot.state.heading + 2) % 4}  # that was its side
         yield from close_up(robot)
@@ -61,7 +61,7 @@ def look_inside(robot: Robot, container: Instance) -> Behaviour[None]:
     """Tilts from its top to its bottom, if one view does not take in both."""
     camera, k = robot.latest.frame.camera, robot.latest.frame.intrinsics
     gap = np.linalg.norm(np.clip(camera[:2, 3], *container.box[:, :2]) - camera[:2, 3])
-    distance = max(float(gap) + (-0.5 * DRAWER_TRAVEL if container.label == "Drawer" else 0.15), 0.1)
+    distance = max(float(gap) + (-0.5 * DRAWER_TRAVEL if container.slides_out else 0.15), 0.1)
     bottom, top = np.arctan2(camera[2, 3] - container.box[:, 2], distance)
     half_view = np.arctan(k.cy / k.fy)
     misses_top, misses_bottom = top < robot.pitch - half_view, bottom > robot.pitch + half_view

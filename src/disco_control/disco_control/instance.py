@@ -98,6 +98,10 @@ class Instance:
         return self.open_extent is not None
 
     @property
+    def slides_out(self) -> bool:
+        return self.label == "Drawer"
+
+    @property
     def was_opened(self) -> bool:
         return self.anchor is not None and True in self.anchor.sightings
 

@@ -36,7 +36,7 @@ def drive_along(robot: Robot, path: list[tuple[int, State]]) -> Behaviour[None]:
     if not known:
         yield from _look_at_the_floor(robot, path[0][1])
     elif not len(places):
-        yield from robot.face(known[-1][1])
+        yield from robot.face(known[-1][1].pose.yaw)
     elif robot.pitch < robot.nearest_pitch(DOWNWARD) and (yield from robot.tilt_to(DOWNWARD)):
         return  # so that the bridge sees what is in the way, and the route may have changed
     elif robot.was_leg_barred:  # a single step shows which cell is at fault
@@ -50,7 +50,7 @@ def drive_along(robot: Robot, path: list[tuple[int, State]]) -> Behaviour[None]:
 
 def _look_at_the_floor(robot: Robot, ahead: State) -> Behaviour[None]:
     if robot.is_askew:
-        yield from robot.face(robot.state)
+        yield from robot.face(robot.state.pose.yaw)
     for pitch in (DOWNWARD, robot.pitches[-1], robot.survey_pitch):
         yield from robot.tilt_to(pitch)
         if robot.map.seen.window(ahead[:2], (1, 1)).item():

@@ -13,9 +13,10 @@ from disco_control.generator.policy import generator_for
 from disco_core.errors import BadInput
 from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities, stamp_of
 from disco_core.ros import acting, sensing, topics
+from disco_core.ros.gathering import SameStamp, when_capable
 from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
-from disco_core.ros.waiting import PATIENCE, SELDOM, OneAtATime, SameStamp, Silence, Waiter, when_capable
+from disco_core.ros.waiting import PATIENCE, SELDOM, OneAtATime, Silence, Waiter
 from disco_core.tasks import Code, SubgoalResult
 
 _LONGEST_LEG = 1800.0  # seconds

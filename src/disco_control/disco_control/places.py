@@ -1,38 +1,21 @@
 """Going to a point, and turning to a heading."""
 
-import math
-from contextlib import suppress
-
 import numpy as np
 
 from disco_control.approach import travel
 from disco_control.coverage import ACROSS
 from disco_control.generator.policy import ActionGenerator
 from disco_control.robot import Behaviour, Robot
-from disco_control.routes import LEFT, RIGHT
 from disco_control.search import first_pitch
 from disco_control.stances import Choices
-from disco_core.commands import Turn
 from disco_core.geometry import CELL, Vector
 from disco_core.tasks import Code, SubgoalResult
-
-
-def _face(robot: Robot, yaw: float) -> Behaviour[bool]:
-    """A body that turns by right angles takes the nearest heading."""
-    if robot.body.legs:
-        yield Turn(robot.latest.frame.base.pose.turn_to(yaw))
-        return robot.worked
-    while quarters := round(robot.state.pose.turn_to(yaw) / (math.pi / 2)):
-        yield from robot.make(LEFT if quarters > 0 else RIGHT)
-        if not robot.worked:
-            return False
-    return True
 
 
 def look(robot: Robot, yaw: float, needed: tuple[str, ...]) -> Behaviour[SubgoalResult]:
     robot.phase = "panorama"
     yield from robot.tilt_to(first_pitch(robot, needed) if needed else ACROSS)
-    has_turned = yield from _face(robot, yaw)
+    has_turned = yield from robot.face(yaw)
     return SubgoalResult(Code.NONE) if has_turned else SubgoalResult(Code.FAILED, "there is no room to turn")
 
 
@@ -51,14 +34,11 @@ def _by_the_policy(
     robot: Robot, point: Vector, facing: float | None, generator: ActionGenerator
 ) -> Behaviour[None]:
     robot.phase = "walk"
-    walk = generator.walk((point[:2] - robot.position) @ robot.state.pose.matrix[:2, :2])
-    with suppress(StopIteration):
-        motion = next(walk)
-        while True:
-            yield from robot.make(motion)
-            motion = walk.send(robot.worked)
+    goal = (point[:2] - robot.position) @ robot.state.pose.matrix[:2, :2]
+    for motion in generator.walk(goal, lambda: robot.worked):
+        yield from robot.make(motion)
     if facing is not None:
-        yield from _face(robot, facing)
+        yield from robot.face(facing)
 
 
 def go_to_point(

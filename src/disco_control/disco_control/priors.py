@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ SHIPPED_PRIORS = Path(__file__).parent / "weights" / "priors.safetensors"
 FLOOR, ELSEWHERE = "floor", "elsewhere"
 PLACES = (*PARENTS, FLOOR, ELSEWHERE)
 HIGH = 1.4  # metres; a thing above this is seen only by a level look
-_ROWS = {label: CLASSES.index(label.removesuffix(SLICED)) for label in CLASSES}
 _MISTAKEN = 0.04  # the odds of seeing a class in a kind of room that never has it
 
 
@@ -47,14 +46,19 @@ class Priors:
     def shipped() -> "Priors":
         return Priors(**load_weights(SHIPPED_PRIORS, PART)[0])
 
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """A class that was added after the counting has none."""
+        return {label: CLASSES.index(label.removesuffix(SLICED)) for label in CLASSES[: len(self.high)]}
+
     def habits(self, label: str) -> Habits:
-        if (row := _ROWS.get(label)) is None:
+        if (row := self._rows.get(label)) is None:
             return UNKNOWN_HABITS
         return Habits(self.places[row], float(self.high[row]), float(self.extent[row]))
 
     def presence(self, seen: Iterable[str]) -> dict[str, float]:
         """For each class, the odds that a room with those classes has one."""
-        rows = [_ROWS[label] for label in seen if label in _ROWS]
+        rows = [self._rows[label] for label in seen if label in self._rows]
         kinds = softmax(np.log(self.rooms[rows] + _MISTAKEN).sum(axis=0))
         odds = (self.rooms @ kinds).tolist()
-        return {label: odds[row] for label, row in _ROWS.items()}
+        return {label: odds[row] for label, row in self._rows.items()}

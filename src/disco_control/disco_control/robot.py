@@ -16,7 +16,7 @@ from disco_control.coverage import ACROSS, DOWNWARD, Coverage
 from disco_control.fine.policy import Policy
 from disco_control.instance import Anchor, Instance
 from disco_control.instances import Instances
-from disco_control.routes import AHEAD, HEADINGS, LEFT, Routes, State
+from disco_control.routes import AHEAD, HEADINGS, LEFT, RIGHT, Routes, State
 from disco_control.terrain import Terrain
 from disco_control.tracking import Tracker
 from disco_core.commands import Command, Interact, Leg, Move, Tilt, Touch, Turn
@@ -176,7 +176,7 @@ class Robot:
     def make(self, motion: int) -> Behaviour[None]:
         before, after = self.state, self.state.after(motion)
         if motion != AHEAD and self.body.legs:
-            yield from self.face(after)
+            yield from self.face(after.pose.yaw)
         elif motion != AHEAD:
             yield Turn(self.body.turn_step * (1 if motion == LEFT else -1))
         else:
@@ -186,9 +186,16 @@ class Robot:
             self.terrain.failed(before, motion, bool(self.held))
             self._routes = None
 
-    def face(self, state: State) -> Behaviour[None]:
-        """From its true yaw, so that errors do not add up. Only a body with legs can."""
-        yield Turn(self.latest.frame.base.pose.turn_to(state.pose.yaw))
+    def face(self, yaw: float) -> Behaviour[bool]:
+        """A body that turns by right angles takes the nearest heading."""
+        if self.body.legs:  # from its true yaw, so that errors do not add up
+            yield Turn(self.latest.frame.base.pose.turn_to(yaw))
+            return self.worked
+        while quarters := round(self.state.pose.turn_to(yaw) / (math.pi / 2)):
+            yield from self.make(LEFT if quarters > 0 else RIGHT)
+            if not self.worked:
+                return False
+        return True
 
     def begin_task(self) -> Behaviour[None]:
         self.failures = 0

@@ -72,7 +72,7 @@ def _door_penalties(robot: Robot, target: Instance, places: Array) -> Array:
     along, across = np.abs(HEADINGS) @ size, np.abs(HEADINGS[:, ::-1]) @ size
     gap, aside = offsets @ HEADINGS.T - along / 2, np.abs(offsets @ HEADINGS[:, ::-1].T)
     room = robot.body.radius + 0.05
-    if target.label == "Drawer":
+    if target.slides_out:
         clear = (gap > DRAWER_TRAVEL + room) | (aside > across / 2 + room)
         farthest = 0.75  # or its front hides what lies behind it
     else:
@@ -88,7 +88,7 @@ def _door_penalties(robot: Robot, target: Instance, places: Array) -> Array:
 
 def _as_needed(thing: Instance, verb: Touch | None) -> Array:
     """The points that should be in view. A drawer comes nearer, so lower in the frame."""
-    if verb == Touch.OPEN and thing.label == "Drawer":
+    if verb == Touch.OPEN and thing.slides_out:
         return thing.points - (0, 0, DRAWER_TRAVEL)
     return thing.points
 

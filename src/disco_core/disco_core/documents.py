@@ -120,7 +120,7 @@ def find_document(name_or_file: str, shipped: Path, what: str) -> Path:
 
 
 def read_document(path: Path, model: type[Model], what: str) -> Model:
-    text = read_text(path, what, MAX_BYTES)
+    text = read_text(path, what, MAX_BYTES).replace("\xa0", " ")  # as copied from a web page
     try:
         _check_shape(text)
         root = _unwrapped(yaml.compose(text, _Loader))

@@ -14,9 +14,9 @@ from disco_core.files import MAPS_FOLDER
 from disco_core.findings import Finding, Level
 from disco_core.records import ROBOT, BodyCapabilities, PerceptionCapabilities, stamp_of
 from disco_core.ros import acting, sensing, topics
+from disco_core.ros.gathering import when_capable
 from disco_core.ros.health import start_diagnostics, start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
-from disco_core.ros.waiting import when_capable
 from disco_mapping.keeper import Keeper
 
 _MAP_PERIOD = 0.2  # seconds; the whole map is for viewers, so it stays out of the control loop

@@ -8,9 +8,9 @@ from rclpy.node import Node
 
 from disco_core.records import Percept, stamp_of
 from disco_core.ros import sensing, topics
+from disco_core.ros.gathering import SameStamp
 from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, spin
-from disco_core.ros.waiting import SameStamp
 from disco_perception.detector import Detector
 from disco_perception.models import LEARNED, ORACLE, SOURCES, Model, load_model
 from disco_perception.perceiver import Perceiver

@@ -13,9 +13,10 @@ from disco_core.geometry import Transform
 from disco_core.intents import TaskState
 from disco_core.records import ROBOT, VIEW_FRAME, BodyCapabilities, PerceptionCapabilities, stamp_of
 from disco_core.ros import acting, sensing, topics
+from disco_core.ros.gathering import SameStamp, when_capable
 from disco_core.ros.health import start_heartbeat
 from disco_core.ros.runtime import parameter, settings_of, spin
-from disco_core.ros.waiting import SELDOM, OneAtATime, SameStamp, Silence, Waiter, when_capable
+from disco_core.ros.waiting import SELDOM, OneAtATime, Silence, Waiter
 from disco_core.tasks import CONFIRMING, Code, Subgoal, SubgoalResult, TaskRequest, TaskResult
 from disco_task.goals.following import Following, View, load_predictor
 from disco_task.goals.priming import PrimedPlan, plan_for

@@ -40,8 +40,7 @@ def _filled(path: Path, tensors: dict[str, Array], base: str) -> "ParserNetwork"
 
     network = ParserNetwork(base)
     expected = {name: tuple(value.shape) for name, value in network.trained_parameters().items()}
-    expected |= {name: table.shape for name, table in known_pairs([]).items()}
-    if expected != {name: value.shape for name, value in tensors.items()}:
+    if expected != {name: it.shape for name, it in tensors.items() if name not in known_pairs([])}:
         raise BadInput(f"weights {path} do not fit {base}; make new ones with `disco train parser`")
     network.load_state_dict({name: torch.tensor(value) for name, value in tensors.items()}, strict=False)
     return network
@@ -56,6 +55,8 @@ class Parser:
         """With no file, the shipped weights. After the first time, it needs neither torch nor the base."""
         path = Path(file or SHIPPED_PARSER)
         tensors, card = load_weights(path, "parser")
+        if any(np.shape(tensors.get(name, ())) != table.shape for name, table in known_pairs([]).items()):
+            raise BadInput(f"weights {path} are for other classes; make new ones with `disco train parser`")
         build, made_of = (
             cache(lambda: _filled(path, tensors, card["base"])),
             (path, Path(__file__).with_name("parser_network.py")),

@@ -16,9 +16,9 @@ from disco_core.map_view import MapView
 from disco_core.processes import give_way
 from disco_core.records import VIEW_FRAME, BodyCapabilities, PerceptionCapabilities
 from disco_core.ros import acting, sensing, topics
+from disco_core.ros.gathering import when_capable
 from disco_core.ros.runtime import every, parameter, spin
 from disco_core.ros.topics import Topic
-from disco_core.ros.waiting import when_capable
 from disco_viz.drawing import Drawing
 from disco_viz.ros.listener import STEP, Listener
 from disco_viz.ros.markers import OUTPUTS

@@ -16,12 +16,10 @@ from disco.graph import (
     ROBOT_NAMESPACE,
     TEST_ROBOT,
     Options,
-    loopback_environment,
-    private_environment,
-    robot_environment,
     robot_nodes,
     simulated_robot_node,
 )
+from disco.isolation import loopback_environment, private_environment, robot_environment
 from disco_core.errors import GraphError
 from disco_core.files import write_atomically
 

@@ -28,16 +28,8 @@ from disco.cli.common import (
     Weights,
     note,
 )
-from disco.graph import (
-    HELP,
-    ROBOT_NAMESPACE,
-    Options,
-    loopback_environment,
-    nodes,
-    private_environment,
-    private_namespace,
-    robot_environment,
-)
+from disco.graph import HELP, ROBOT_NAMESPACE, Options, nodes
+from disco.isolation import loopback_environment, private_environment, private_namespace, robot_environment
 
 if TYPE_CHECKING:
     from disco_core.tasks import TaskRequest

@@ -17,7 +17,8 @@ from disco_interfaces.srv import QueryMap
 from threadpoolctl import threadpool_limits
 
 from disco.client import Client
-from disco.graph import Options, nodes, private_environment, private_namespace
+from disco.graph import Options, nodes
+from disco.isolation import private_environment, private_namespace
 from disco.supervisor import Supervisor
 from disco_core.errors import GraphError
 from disco_core.settings import Settings

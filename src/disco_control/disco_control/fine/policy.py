@@ -13,6 +13,7 @@ from disco_core.inference import Runner, fastest
 from disco_core.published import POLICY_FILE, is_published, published_files
 from disco_core.records import Frame
 from disco_core.settings import Settings
+from disco_core.vocabulary import CLASSES
 from disco_core.weights import FAMILIES, Trained, WrongBody
 
 if TYPE_CHECKING:
@@ -94,6 +95,11 @@ def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
         known_name(trained.card["family"], FAMILIES, "family of networks"),
         trained.card["labels"],
     )
+    if unknown := set(CLASSES) - set(labels):
+        raise BadInput(
+            f"the policy {trained.file} does not know {min(unknown)}; run `disco train fine-policy`, "
+            "or give --switches fine_control=geometric"
+        )
 
     def build() -> "nn.Module":
         from disco_control.fine.network import PolicyNetwork

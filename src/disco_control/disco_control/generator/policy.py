@@ -1,13 +1,14 @@
 """What the action generator is shown, when its walk ends, and its trained weights."""
 
-from collections.abc import Generator
+import math
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from disco_control.routes import AHEAD, HEADINGS
+from disco_control.routes import HEADINGS, State
 from disco_core.errors import BadInput
 from disco_core.geometry import CELL, Array
 from disco_core.inference import Runner, fastest
@@ -54,23 +55,18 @@ class ActionGenerator:
     def __init__(self, run: Runner) -> None:
         self._run = run
 
-    def walk(self, goal: Array) -> Generator[int, bool, None]:
-        """To a place ahead of and left of the body. It yields motions, and is sent whether each worked."""
-        place, heading, bumped, bumps, state = np.zeros(2), 0, False, 0, np.zeros((1, STATE), np.float32)
+    def walk(self, goal: Array, has_worked: Callable[[], bool]) -> Iterator[int]:
+        """The motions to a place ahead of and left of the body. It asks after each whether that worked."""
+        at, bumped, bumps, memory = State(0, 0, 0), False, 0, np.zeros((1, STATE), np.float32)
         for _ in range(HORIZON):
-            logits, state = self._run(
-                features_of(place[None], np.array([heading]), goal[None], np.array([bumped])), state
-            )
+            places, headings = CELL * np.array([at[:2]]), np.array([at.heading])
+            logits, memory = self._run(features_of(places, headings, goal[None], np.array([bumped])), memory)
             if (motion := int(logits.argmax())) == STOP:
                 return
-            bumped = not (yield motion)
-            if bumped:
-                bumps += 1
-            elif motion == AHEAD:
-                place = place + CELL * HEADINGS[heading]
-            else:
-                heading = (heading + 2 * motion - 1) % 4
-            if gives_up(bumps, bumped, float(np.linalg.norm(goal - place))):
+            yield motion
+            bumped = not has_worked()
+            at, bumps = at if bumped else at.after(motion), bumps + bumped
+            if gives_up(bumps, bumped, math.dist(goal, at.pose[:2])):
                 return
 
 

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -106,11 +105,9 @@ def _stop_distance(
     simulator: EmbeddedSimulator, start: Pose, generator: ActionGenerator, goal: Array, end: Pose
 ) -> float:
     simulator.teleport(start, PITCH)
-    walk = generator.walk(goal)
-    with suppress(StopIteration):
-        motion = next(walk)
-        while True:
-            motion = walk.send(not simulator.move(_MOTIONS[motion]))
+    problems = list[str]()
+    for motion in generator.walk(goal, lambda: not problems[-1]):
+        problems.append(simulator.move(_MOTIONS[motion]))
     return math.dist(simulator.pose[:2], end[:2])
 
 
@@ -122,9 +119,10 @@ def _walks(
     for sentence in segment.sentences:
         yield "goal_error", "centre_pixel", math.dist(_CENTRE, true)
         yield "stop_distance", "stay_put", math.hypot(*true)
+        predictors = {predictor for predictor, _ in systems.files.values()}
+        predictions = {it: load_predictor(it).predict(panorama, sentence, Verb.GO_TO) for it in predictors}
         for name, (predictor, generator) in systems.files.items():
-            prediction = load_predictor(predictor).predict(panorama, sentence, Verb.GO_TO)
-            goal = np.array(prediction.place[:2]) * prediction.is_in_sight
+            goal = np.array(predictions[predictor].place[:2]) * predictions[predictor].is_in_sight
             if name != "no_recurrence":
                 yield "goal_error", name, math.dist(goal, true)
             yield (

@@ -1,5 +1,6 @@
 """What the agent is told about an episode."""
 
+import unicodedata
 from pathlib import Path
 
 from pydantic import AliasChoices, Field
@@ -21,7 +22,7 @@ class _Parse(ForeignEntry):
 
 
 def _squashed(text: str) -> str:
-    return "".join(text.split()).casefold()
+    return "".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 class Parses:
