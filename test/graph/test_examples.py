@@ -10,6 +10,7 @@ import pytest
     [
         ("fetch_and_ask", ["pick up the remote control", "done", "Sofa at"]),
         ("give_up_early", ["canceled", "back at the start"]),
+        ("own_model", ["the judge says True"]),
     ],
 )
 def test_an_example_runs(name, words):

@@ -5,8 +5,14 @@ import signal
 import psutil
 import pytest
 
+from disco_core.tasks import TaskParameters, TaskType
+from disco_lab.evaluation.agent import Agent
+from disco_lab.evaluation.episode import Job, run_episodes
 from disco_lab.workers import Crash, Workers
-from support.commands import answer, refusal, start, wait_for
+from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.engines import Engine
+from disco_task.language import Reading
+from support.commands import addresses_of, answer, refusal, start, wait_for
 from support.ray_cluster import busy_workers, two_nodes
 from support.tiny_alfred import path_of
 
@@ -39,6 +45,7 @@ def test_a_killed_run_resumes_to_the_same_results_on_other_workers(tiny_alfred, 
     wait_for(lambda: lines(tmp_path))
     run.send_signal(signal.SIGSTOP)
     try:
+        assert not addresses_of(run)
         assert "another run" in refusal(*arguments(tiny_alfred, tmp_path, "--language", "oracle"))
     finally:
         run.send_signal(signal.SIGCONT)
@@ -114,3 +121,15 @@ def test_a_wrong_ray_address_is_refused(tiny_alfred, tmp_path):
 def test_a_job_that_kills_its_worker_is_a_crash_and_the_rest_go_on():
     results = dict(Workers(2).map(signal.raise_signal, [signal.SIGKILL, signal.SIGWINCH]))
     assert isinstance(results[signal.SIGKILL], Crash) and results[signal.SIGWINCH] is None
+
+
+def test_runs_that_share_frames_do_what_each_would_alone(tiny_alfred):
+    def records(*things):
+        readings = tuple(Reading(TaskParameters(TaskType.PLACE, it, "GarbageCan")) for it in things)
+        agent = Agent.of("learned", "oracle", "best", "", "", "", "", "")
+        return [
+            it[0] for it in run_episodes(Job(Engine(), Alfred(tiny_alfred), path_of(0), readings, agent, 0))
+        ]
+
+    apple, tomato = records("Apple", "Tomato")
+    assert [tomato] == records("Tomato") and apple["actions"] != tomato["actions"]

@@ -14,9 +14,7 @@ from disco_core.vocabulary import AFFORDANCES, CLASSES
 from disco_core.weights import Trained, load_weights, save_weights
 from disco_lab.collection.views import NAVIGATE_BIT, as_frame
 from disco_perception.canvas import Canvas
-from disco_perception.compact.closeup import CloseUpNetwork
-from disco_perception.compact.frame import FrameNetwork
-from disco_perception.compact.model import Compact
+from disco_perception.compact.model import Compact, network_in
 from disco_perception.models import SHIPPED_PERCEPTION, Oracle, load_model
 from disco_sim_bridge.oracle import ground_truth
 from support.scenes import Puppet, index_of, room, shipped
@@ -110,15 +108,11 @@ def test_cabinets_that_touch_are_told_apart():
     assert [item and item.label for item in found] == ["Cabinet"] * 3
 
 
-def test_openvino_and_torch_see_the_same():
-    trained, counts = (
-        Trained.load(SHIPPED_PERCEPTION, "perception", "embedded"),
-        (len(CLASSES), len(AFFORDANCES)),
-    )
-    networks = trained.fill("frame", FrameNetwork(*counts)), trained.fill("closeup", CloseUpNetwork(*counts))
+def test_eight_bits_under_openvino_and_floats_under_torch_see_the_same():
+    trained = Trained.load(SHIPPED_PERCEPTION, "perception", "embedded")
+    networks = network_in(trained, "frame"), network_in(trained, "closeup")
     simulator = shipped("bedroom")
     exported, eager = see(simulator), see(simulator, Compact(*map(on_torch, networks), Oracle.capabilities))
-    # Where the processor has bfloat16, OpenVINO uses it.
     labels = [
         np.array(["", *(item.label for item in it.detections.items)])[it.detections.masks]
         for it in (exported, eager)

@@ -44,6 +44,7 @@ def test_things_stand_on_the_furniture_under_them(tmp_path):
         b"\xef\xbb\xbf" + STUDY.replace("\n", "\r\n").encode(),
         "# café\n\n"
         + STUDY.replace("DeskLamp", "desk lamp").replace("south", "South").replace("size", "Size"),
+        STUDY.replace(": ", ":\xa0"),
         STUDY.replace("on: Desk", '"on": [desk]').replace("count: 2", 'count: "2"'),
     ],
 )

@@ -163,3 +163,8 @@ WORDS = sorted({word for sentence in COMMANDS | TASKS | CHAINS for word in sente
 def test_any_text_gets_a_chain_or_a_refusal(interpreter, sentences):
     answers = list(interpreter.read_all(sentences))
     assert len(answers) == len(sentences) and all(isinstance(it, BadInput) or len(it) for it in answers)
+
+
+def test_alfreds_spelling_of_a_class_is_understood(interpreter):
+    (task,) = interpreter.read("put two CreditCards on the CoffeeTable")
+    assert task.parameters == interpreter.read("put two credit cards on the coffee table")[0].parameters
