@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import rclpy
 from disco_interfaces.action import ExecuteTask
-from disco_interfaces.srv import Judge
+from disco_interfaces.srv import Judge, QueryMap
 from rclpy.action import ActionClient
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
@@ -120,6 +120,10 @@ class Client:
     def answer(self, is_yes: bool) -> None:
         """Whether to act on the predicted goal. It does not wait, so that a callback may call it."""
         self._confirm.call_async(SetBool.Request(data=is_yes))
+
+    def places(self, words: str) -> list[Any]:
+        """The map's Place messages, best first."""
+        return self.call(QueryMap, "query_map", query=words).places
 
     def verdict(self, tasks: Sequence[TaskParameters]) -> Verdict:
         """The simulator's, on the latest task or chain. An ALFRED episode ignores `tasks` for its own."""

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-from disco_interfaces.srv import QueryMap
-
 from disco.client import PATIENCE, Client
 from disco.graph import Options, nodes
 from disco.isolation import private_environment, private_namespace
@@ -70,5 +68,4 @@ class Robot:
     def where(self, words: str) -> list[Place]:
         """The places of a thing on the map, best first."""
         self.wait_until_ready()
-        places = self._client.call(QueryMap, "query_map", query=words).places
-        return [Place(it.label, it.x, it.y, it.probability) for it in places]
+        return [Place(it.label, it.x, it.y, it.probability) for it in self._client.places(words)]

@@ -23,9 +23,8 @@ def how_it_ended(status: int) -> str:
 
 def own_ports() -> dict[str, str]:
     """For loopback.xml. A process that takes over the shared-memory port of a killed one may stay deaf."""
-    return {
-        "DISCO_PORT_OFFSET": str(77 + 2 * (os.getpid() % 73))
-    }  # clear of discovery's, within a domain's 250
+    offset = 77 + 2 * (os.getpid() % 73)  # past the ports for discovery, and within a domain's 250
+    return {"DISCO_PORT_OFFSET": str(offset)}
 
 
 def give_way() -> None:

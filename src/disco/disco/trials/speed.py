@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from disco_interfaces.srv import QueryMap
 from threadpoolctl import threadpool_limits
 
 from disco.client import Client
@@ -109,7 +108,7 @@ def _graph_beside_loop(options: Options) -> dict[str, float]:
             "graph_step_ms": graph_ms,
             "graph_overhead_ms": graph_ms - loop_ms,
             "graph_memory_mb": _megabytes(graph),
-            "query_service_ms": _median_ms(lambda: client.call(QueryMap, "query_map", query="mug")),
+            "query_service_ms": _median_ms(lambda: client.places("mug")),
             "query_in_process_ms": _median_ms(lambda: loop.mapper.places("mug")),
         }
 
