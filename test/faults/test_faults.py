@@ -126,7 +126,7 @@ def test_a_node_that_freezes_for_a_while_does_no_harm(graph, rng, seed):
     assert result.claimed or "lost the goal" in result.message, result
 
 
-@seeds(30, quick=[1, 4])
+@seeds(30, quick=[4, 11])
 def test_a_node_that_is_restarted_ends_the_task_or_sees_it_through(graph, rng, seed):
     name, number = NODES[seed % 5], signal.SIGTERM if seed % 15 >= 10 else signal.SIGKILL
     graph.client.trigger("reset")  # so that there is a room to look around

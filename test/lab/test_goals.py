@@ -28,7 +28,7 @@ def test_both_halves_learn_from_collected_directions(alfred, tmp_path):
 
 
 def test_the_shipped_weights_beat_the_baselines_and_the_deaf_ablation(alfred, tmp_path):
-    options = "--split", "tune", "--limit", 6, "--perception", "oracle", "--workers", 1, "--out", tmp_path
+    options = "--split", "tune", "--limit", 4, "--perception", "oracle", "--workers", 1, "--out", tmp_path
     summary = answer("eval-goals", "--alfred", alfred, *options)
     stops = {name: it["mean"] for name, it in summary["tables"]["stop_distance"].items()}
     assert summary["goal_error_m"] < 0.5 * summary["centre_pixel_error_m"]

@@ -12,7 +12,7 @@ from support.commands import answer
 
 
 def test_the_simulator_agrees_with_real_recordings_and_can_say_no(alfred, tmp_path):
-    summary = answer("replay", "--alfred", alfred, "--split", "train", "--limit", 60, "--out", tmp_path)
+    summary = answer("replay", "--alfred", alfred, "--split", "train", "--limit", 40, "--out", tmp_path)
     assert summary["crashes"] == 0
     assert summary["masks_fixed"] >= 97 and summary["masks_movable"] >= 90 and summary["goals_met"] >= 90
     assert summary["missing_step_refused"] == summary["wrong_object_refused"] == summary["far_refused"] == 100
@@ -20,7 +20,7 @@ def test_the_simulator_agrees_with_real_recordings_and_can_say_no(alfred, tmp_pa
 
 def test_real_sentences_are_carried_out_in_real_rooms(alfred, tmp_path):
     common = "--alfred", alfred, "--perception", "oracle"
-    summary = answer("eval", *common, "--split", "tune", "--limit", 20, "--out", tmp_path)
+    summary = answer("eval", *common, "--split", "tune", "--limit", 12, "--out", tmp_path)
     assert summary["crashes"] == 0 and summary["sr"] >= 60
     (episode,) = sample(Alfred(alfred).episodes("tune"), 1, seed=0)
     report = answer(

@@ -51,10 +51,10 @@ def test_a_file_with_a_byte_order_mark_and_more_fields_is_the_same_episode(edite
     ("old", "new", "message"),
     [
         ('"plan"', "", "Invalid JSON"),
-        ('"scene"', '"scenery"', "scene: Field required"),
+        ('"scene"', '"scenery"', "did you mean 'scene'"),
         ('"scene_num": 1', '"scene_num": 77', "FloorPlan77"),
         ('"x": -1.0', '"x": 1e9', "init_action.x"),
-        ('"x": -1.0', '"x": 90', "outside its room"),
+        ('"x": -1.0', '"x": 19', "outside its room"),
         ("Apple_a", "Giraffe_a", "Giraffe"),
         ('"pddl_params"', '"withheld"', "no goal"),
     ],
