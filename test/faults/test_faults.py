@@ -187,7 +187,7 @@ def test_an_evaluation_that_meets_a_full_disk_resumes_to_the_same_episodes(rng, 
     cut = disco(
         *command, tmp_path / "cut", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     )
-    assert cut.returncode == 2 and len(cut.stderr.splitlines()) == 1, cut.stderr
+    assert cut.returncode == 2 and "File too large" in cut.stderr and "Traceback" not in cut.stderr
     answer(*command, tmp_path / "cut")
     assert read_lines(tmp_path / "cut/episodes.jsonl") == read_lines(whole / "episodes.jsonl")
 

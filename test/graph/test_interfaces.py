@@ -1,5 +1,8 @@
 """A running graph, as another ROS program sees it."""
 
+import signal
+from contextlib import closing
+
 import pytest
 from disco_interfaces.action import Act, ExecuteTask
 from disco_interfaces.srv import GetSemanticMap, QueryMap
@@ -11,9 +14,10 @@ from disco.supervisor import Supervisor
 from disco_core.errors import BadInput, GraphError
 from disco_core.records import ROBOT, BodyCapabilities
 from disco_core.ros import sensing, topics
-from disco_core.tasks import Code, TaskRequest
+from disco_core.tasks import Code, TaskParameters, TaskRequest, Verb
 from disco_perception.models import Oracle
 from support.commands import answer
+from support.faults import Graph
 from support.services import result_of
 
 
@@ -89,3 +93,10 @@ def test_a_simulated_agent_will_not_drive_a_robots_bridge():
         topics.PERCEPTION_CAPABILITIES.publisher(client.node).publish(seeing)
         with pytest.raises(BadInput, match="is for robot"):
             client.pause(60)
+
+
+def test_it_claims_nothing_from_the_view_of_a_bridge_that_was_replaced():
+    with closing(Graph()) as graph:
+        assert graph.do(task := TaskParameters(Verb.GO_TO, "Ottoman")).claimed
+        graph.restart("bridge", signal.SIGTERM)
+        assert graph.do(task).steps  # it starts afar in the new world

@@ -10,6 +10,7 @@ from std_srvs.srv import Empty
 from disco_control.controller import Controller
 from disco_control.fine.policy import policy_file, policy_for
 from disco_control.generator.policy import generator_for
+from disco_core.commands import ActResult, Command, Turn
 from disco_core.errors import BadInput
 from disco_core.records import ROBOT, BodyCapabilities, Observation, PerceptionCapabilities, stamp_of
 from disco_core.ros import acting, sensing, topics
@@ -90,6 +91,11 @@ class ControlNode(Node):
             lambda: self._observed >= self._due, lambda: self._inputs.missing(self._due), when_late=ask_again
         )
 
+    async def _send(self, command: Command, handle: Any) -> ActResult:
+        goal = acting.command_msg(command, self._observed)
+        patience = _LONGEST_LEG if self.controller.robot.body.legs else PATIENCE
+        return acting.act_result_of(await self._waiter.carry_out(self._act, goal, "act", handle, patience))
+
     async def _execute(self, handle: Any) -> ExecuteSubgoal.Result:
         try:
             result = await self._drive(handle)
@@ -101,11 +107,13 @@ class ControlNode(Node):
 
     async def _drive(self, handle: Any) -> SubgoalResult:
         controller = self.controller
-        patience = _LONGEST_LEG if controller.robot.body.legs else PATIENCE
         controller.start(acting.subgoal_of(handle.request))
         # At once, or it could undo a stop that came after the task.
         if handle.request.begins_task and (is_served := self._begin_task.service_is_ready)():
             await self._waiter.result(self._begin_task.call_async(Empty.Request()), "begin_task", is_served)
+        if handle.request.begins_task and self._body != ROBOT:
+            # A turn of nothing is no step, but its answer names the latest frame, even of a new bridge.
+            self._due = (await self._send(Turn(0.0), handle)).stamp
         await self._observation()
         while not isinstance(command := controller.next(), SubgoalResult):
             if handle.is_cancel_requested:
@@ -114,10 +122,7 @@ class ControlNode(Node):
                 self._intents.publish(
                     acting.intent_msg(controller.intent(command), controller.robot.body.map_frame)
                 )
-            goal = acting.command_msg(command, self._observed)
-            acted = acting.act_result_of(
-                await self._waiter.carry_out(self._act, goal, "act", handle, patience)
-            )
+            acted = await self._send(command, handle)
             if not acted.attempted:
                 code = Code.CANCELED if handle.is_cancel_requested else Code.STOPPED
                 return controller.interrupt(code, acted.message)
