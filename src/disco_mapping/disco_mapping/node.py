@@ -67,7 +67,7 @@ class MappingNode(Node):
 
     def _fuse(self, message: Any) -> None:
         """Points that come again are answered again, but count once."""
-        if stamp_of(message) > self.keeper.mapper.stamp:
+        if not 0 < stamp_of(message) <= self.keeper.mapper.stamp:
             self._window = sensing.window_msg(
                 self.keeper.mapper.update(sensing.points_of(message)), self._frame
             )
