@@ -135,4 +135,4 @@ class ControlNode(Node):
 
 
 def main() -> None:
-    spin(ControlNode)
+    spin(ControlNode, in_lock_step=True)

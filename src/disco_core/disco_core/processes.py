@@ -32,6 +32,12 @@ def give_way() -> None:
     os.nice(10)
 
 
+def wait_for_turns() -> None:
+    """Once woken, it and its later threads let the sender finish, and then take all its messages at once."""
+    if os.sched_getscheduler(0) == os.SCHED_OTHER:  # a user's real-time policy stays
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def reuse_freed_memory() -> None:
     """Or glibc gives each frame's buffers back to Linux, and faulting them in again costs milliseconds."""
     for option, megabytes in ((_M_TRIM_THRESHOLD, 64), (_M_MMAP_THRESHOLD, 8)):

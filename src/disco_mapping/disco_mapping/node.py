@@ -122,4 +122,4 @@ class MappingNode(Node):
 
 
 def main() -> None:
-    spin(MappingNode)
+    spin(MappingNode, in_lock_step=True)

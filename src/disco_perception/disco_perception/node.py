@@ -66,4 +66,4 @@ class PerceptionNode(Node):
 
 
 def main() -> None:
-    spin(PerceptionNode)
+    spin(PerceptionNode, in_lock_step=True)

@@ -110,4 +110,4 @@ class BridgeNode(Node):
 
 
 def main() -> None:
-    spin(BridgeNode)
+    spin(BridgeNode, in_lock_step=True)

@@ -186,4 +186,4 @@ class TaskNode(Node):
 
 
 def main() -> None:
-    spin(TaskNode)
+    spin(TaskNode, in_lock_step=True)

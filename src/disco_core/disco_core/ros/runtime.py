@@ -14,7 +14,7 @@ from rclpy.node import Node
 from threadpoolctl import threadpool_limits
 
 from disco_core.errors import BadInput, GraphError
-from disco_core.processes import reuse_freed_memory
+from disco_core.processes import reuse_freed_memory, wait_for_turns
 from disco_core.settings import PRESETS, Settings, make_settings
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ def every(node: Node, seconds: float, callback: Callable[[], None]) -> None:
     node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
-def spin(make_node: Callable[[], Node]) -> None:
+def spin(make_node: Callable[[], Node], in_lock_step: bool = False) -> None:
     """Runs a node until it is interrupted. Bad input ends it with one line and status 2."""
     # rclpy's own handlers can tear the context down under a running callback.
     stop: list[Any] = []
@@ -49,6 +49,8 @@ def spin(make_node: Callable[[], Node]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, ask_to_stop)
     gc.freeze()  # collecting what the imports made would add a second to every exit
+    if in_lock_step:
+        wait_for_turns()
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
         node = make_node()

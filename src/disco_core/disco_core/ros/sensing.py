@@ -57,7 +57,9 @@ def header(stamp: int, frame_id: str) -> Header:
 
 def _packed(values: Array, code: str = "B") -> Any:
     """A hundred times quicker to assign than an ndarray."""
-    return array.array(code, values.tobytes())
+    packed = array.array(code)
+    packed.frombytes(values.ravel().view(np.uint8).data)
+    return packed
 
 
 def _floats(kind: Any, values: Any) -> Any:
