@@ -1,18 +1,18 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from disco.isolation import loopback_environment
-from disco_sim_bridge.thor.requirements import is_installed
 from support.tiny_alfred import write_tiny_alfred
 
 os.environ.update(
     loopback_environment(), ROS_DOMAIN_ID=str(1 + os.getpid() % 100), ROS_PYTHON_CHECK_FIELDS="1"
 )
 os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and torch's idle threads spin
-collect_ignore = [] if is_installed() else ["thor"]
+collect_ignore = [] if find_spec("ai2thor") else ["thor"]
 pytest_plugins = ["support.thor"]
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -11,12 +11,12 @@ from disco_core.records import Outcome
 from disco_sim_bridge.body import SimulatedBody
 from disco_sim_bridge.engines import Engine
 from disco_sim_bridge.oracle import ground_truth
-from disco_sim_bridge.thor.requirements import is_installed
 from disco_sim_bridge.world import open_home
 from support.scenes import Puppet, index_of, shipped
+from support.thor import HAS_THOR
 
 
-@pytest.fixture(params=["embedded", *["ai2thor"] * is_installed()])
+@pytest.fixture(params=["embedded", *["ai2thor"] * HAS_THOR])
 def kitchen(request):
     engine = request.getfixturevalue("thor").engine if request.param == "ai2thor" else Engine()
     return open_home(engine, "kitchen", 0)

@@ -6,6 +6,7 @@ import shlex
 import socket
 import sys
 import threading
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -15,9 +16,10 @@ from disco_control.fine.policy import SHIPPED_POLICY
 from disco_core.weights import load_weights, save_weights
 from disco_perception.models import SHIPPED_PERCEPTION
 from disco_sim_bridge.engines import Engine
-from disco_sim_bridge.thor.requirements import ALFRED_VERSION, client_version, is_installed
+from disco_sim_bridge.thor.requirements import ALFRED_VERSION, client_version
 
-IS_ALFREDS = is_installed() and client_version() == ALFRED_VERSION
+HAS_THOR = bool(find_spec("ai2thor"))
+IS_ALFREDS = HAS_THOR and client_version() == ALFRED_VERSION
 alfred_version = pytest.mark.skipif(not IS_ALFREDS, reason="needs ai2thor 2.1.0")
 newer_version = pytest.mark.skipif(IS_ALFREDS, reason="needs ai2thor 5")
 

@@ -9,9 +9,9 @@ import numpy as np
 from numba import njit
 
 from disco_control.routes import State
-from disco_control.sightings import DEPTH_ERROR, Sighting, blurred, box_of
+from disco_control.sightings import DEPTH_ERROR, Sighting, blurred
 from disco_core.commands import Touch
-from disco_core.geometry import Array, Vector
+from disco_core.geometry import Array, Vector, around
 from disco_core.records import Detection, Observation
 from disco_core.vocabulary import Affordance, usual_affordances
 
@@ -225,5 +225,5 @@ class Instance:
             points = np.concatenate([new, self.points[is_kept]])
             chosen = _spread(points, MAX_POINTS)
             self.ranges = np.append(np.full(len(new), sighting.distance), self.ranges[is_kept])[chosen]
-            self.points, self.box = points[chosen], box_of(points)
+            self.points, self.box = points[chosen], around(points)
             self.bounds = blurred(self.box, observation.frame.camera[:3, 3])

@@ -89,7 +89,7 @@ class Robot:
         self.failures += observation.frame.body.outcome == Outcome.FAILED
         pose = observation.frame.base.pose
         i, j = cell_of(np.array(pose[:2])).tolist()
-        self.state = State(i, j, round(pose.yaw / (math.pi / 2)) % 4)
+        self.state = State(i, j, pose.heading)
         if self._touching and self.worked:
             self._remember(*self._touching)  # first, since this frame already shows the change
         if observation.frame.body.outcome != Outcome.NO_ACTION:  # a robot also sends frames unasked

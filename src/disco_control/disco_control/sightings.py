@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from disco_core.geometry import Array
+from disco_core.geometry import Array, around
 from disco_core.records import Detection, Observation
 
 SAMPLES = 24  # points spread over a mask, besides its six outermost
@@ -88,10 +88,6 @@ def _measure(
     return points, kept, np.sqrt(nearest), means, is_cut
 
 
-def box_of(points: Array) -> Array:
-    return np.array([points.min(axis=0), points.max(axis=0)])
-
-
 @njit(cache=True)
 def blurred(box: Array, eye: Array) -> Array:
     """Around all the places that a box seen from `eye` may truly be."""
@@ -113,7 +109,7 @@ def sightings_in(observation: Observation) -> list[Sighting]:
             detections.masks,
             n,
             item,
-            box_of(points[n, :6]),
+            around(points[n, :6]),
             points[n, : kept[n]],
             nearest[n],
             depths[n],

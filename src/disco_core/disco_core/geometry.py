@@ -19,6 +19,11 @@ def cell_of(coordinates: Array) -> Array:
     return np.floor(coordinates / CELL + 0.5).astype(np.int64)
 
 
+def around(points: Array) -> Array:
+    """Their box, as its least and its greatest corner."""
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
 class Pose(NamedTuple):
     """A body on the floor."""
 
@@ -40,6 +45,11 @@ class Pose(NamedTuple):
 
     def bearing_of(self, place: "Array | Sequence[float]") -> float:
         return math.atan2(place[1] - self.y, place[0] - self.x)
+
+    @property
+    def heading(self) -> int:
+        """The nearest quarter turn, from 0 to 3."""
+        return round(self.yaw / (math.pi / 2)) % 4
 
     @property
     def matrix(self) -> Array:

@@ -9,9 +9,9 @@ import numpy as np
 from disco_control.fine.actions import HORIZON, MOTIONS, TILTS, Action, after
 from disco_control.routes import State
 from disco_core.commands import Touch
-from disco_core.geometry import Array, Pose, Transform
-from disco_lab.collection.views import mount_at
-from disco_sim_bridge.alfred.rules import INTRINSICS, PITCHES, REACH
+from disco_core.geometry import Array, Pose
+from disco_lab.collection.staging import lattice_cell
+from disco_sim_bridge.alfred.rules import INTRINSICS, PITCHES, REACH, camera_at
 from disco_sim_bridge.simulator import Stage
 
 # A pose that only just works would be cloned as one that often does not.
@@ -35,9 +35,7 @@ class FineExpert:
 
     def __init__(self, stage: Stage, targets: list[int]) -> None:
         self.stage, (self.places, self.is_free) = stage, stage.floor
-        gaps = np.linalg.norm(self.places - stage.pose[:2], axis=-1)
-        i, j = map(int, np.unravel_index(gaps.argmin(), gaps.shape))
-        self.start = State(i, j, round(stage.pose.yaw / (math.pi / 2)) % 4), PITCHES.index(stage.pitch)
+        self.start = State(*lattice_cell(self.places, stage.pose)), PITCHES.index(stage.pitch)
         shown = {index: visible_points(stage, index)[0] for index in targets}
         self._points = {index: points[:: 1 + len(points) // 40] for index, points in shown.items()}
         self._standing = self.start
@@ -58,7 +56,7 @@ class FineExpert:
     def _nearest_in_frame(self, stance: Stance, index: int) -> float:
         """Of what showed at the start. It spares drawing the frames that cannot work."""
         (pose, pitch), points = self._pose(stance), self._points[index]
-        _, _, depths = INTRINSICS.project(points, Transform.of_pose(pose).matrix @ mount_at(pitch).matrix)
+        _, _, depths = INTRINSICS.project(points, camera_at(pose, pitch))
         return float(np.linalg.norm(points[depths > 0, :2] - pose[:2], axis=1).min(initial=np.inf))
 
     def _works(self, stance: Stance, index: int, reach: float) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from disco_core.commands import Touch
-from disco_core.geometry import Pose
+from disco_core.geometry import Array, Pose
 from disco_core.vocabulary import CLASSES
 from disco_sim_bridge.alfred.rules import CAMERA_HEIGHT, PITCHES
 from disco_sim_bridge.simulator import Object, Stage
@@ -30,6 +30,12 @@ def choose(things: list[Object], rng: np.random.Generator) -> Object | None:
     counts = Counter(thing.category for thing in things)
     odds = np.array([1 / counts[thing.category] for thing in things])
     return things[rng.choice(len(things), p=odds / odds.sum())] if things else None
+
+
+def lattice_cell(places: Array, pose: Pose) -> tuple[int, int, int]:
+    """The nearest of a floor's places, and the heading."""
+    i, j = np.unravel_index(np.linalg.norm(places - pose[:2], axis=-1).argmin(), places.shape[:2])
+    return int(i), int(j), pose.heading
 
 
 def stand(stage: Stage, target: Object | None, rng: np.random.Generator) -> None:

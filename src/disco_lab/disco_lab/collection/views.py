@@ -6,7 +6,7 @@ import numpy as np
 
 from disco_core.geometry import Array, Pose, Transform
 from disco_core.records import BodyState, Frame, Outcome
-from disco_core.vocabulary import AFFORDANCES, CLASSES, Affordance
+from disco_core.vocabulary import CLASSES, Affordance, affordance_bits
 from disco_lab.collection.scenes import Source
 from disco_lab.collection.staging import choose, in_the_open, meddle, stand
 from disco_sim_bridge.alfred.rules import CAMERA_HEIGHT, INTRINSICS
@@ -15,7 +15,7 @@ from disco_sim_bridge.simulator import Simulator
 
 FRAMES = 32  # of one scene
 MAX_INSTANCES = 127
-NAVIGATE_BIT = 1 << AFFORDANCES.index(Affordance.NAVIGATE)
+NAVIGATE_BIT = affordance_bits([Affordance.NAVIGATE])
 
 Sample = dict[str, Array]
 Shard = dict[str, Array]  # samples, stacked
@@ -46,7 +46,7 @@ def labelled_view(simulator: Simulator) -> Sample:
     labels, bits = np.zeros((2, MAX_INSTANCES + 1), np.int16)
     for number, item in enumerate(truth.detections.items[:MAX_INSTANCES], 1):
         labels[number] = 1 + CLASSES.index(item.label)
-        bits[number] = sum(1 << AFFORDANCES.index(name) for name in item.affordances)
+        bits[number] = affordance_bits(item.affordances)
     return {
         "color": simulator.view.color,
         "depth_mm": (np.minimum(truth.depth, 30) * 1000).astype(np.int16),

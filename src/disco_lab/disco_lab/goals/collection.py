@@ -8,12 +8,12 @@ import numpy as np
 from disco_core.geometry import Array, Pose
 from disco_core.records import Frame, Percept
 from disco_core.tasks import Verb
+from disco_lab.collection.staging import lattice_cell
 from disco_lab.collection.views import Shard
 from disco_lab.evaluation.expert import Aim
 from disco_lab.goals.segments import (
     Segment,
     at_each_segment,
-    lattice_cell,
     relative,
     segments_of,
     stances,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from disco_core.geometry import Array, Pose, Transform
+from disco_core.geometry import Pose, Transform
 from disco_core.records import BodyState, Frame, Outcome, Percept
 from disco_core.tasks import Verb
 from disco_lab.evaluation.expert import VERBS, Aim, before_each_step
@@ -89,8 +89,3 @@ def take_panorama(
         panorama.add(frame, percept.detections, percept.depth)
     simulator.teleport(*views[0])
     return panorama
-
-
-def lattice_cell(places: Array, pose: Pose) -> tuple[int, int, int]:
-    i, j = np.unravel_index(np.linalg.norm(places - pose[:2], axis=-1).argmin(), places.shape[:2])
-    return int(i), int(j), round(pose.yaw / (math.pi / 2)) % 4

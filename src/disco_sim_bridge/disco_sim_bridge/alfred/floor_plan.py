@@ -7,9 +7,9 @@ floor too. So the layout only says what to cut away; the body then collides with
 import cv2
 import numpy as np
 
-from disco_core.geometry import CELL, Array
+from disco_core.geometry import CELL, Array, around
 from disco_sim_bridge.alfred.rules import BODY_RADIUS
-from disco_sim_bridge.embedded.carve import around, grown, merge_cells
+from disco_sim_bridge.embedded.carve import grown, merge_cells
 from disco_sim_bridge.embedded.collide import between, clearances
 from disco_sim_bridge.embedded.joinery import swept
 from disco_sim_bridge.embedded.scene import BODY_HEIGHTS, CEILING

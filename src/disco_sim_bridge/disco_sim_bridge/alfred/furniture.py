@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from disco_core.geometry import Array
+from disco_core.geometry import Array, around
 from disco_sim_bridge.alfred.dataset import Layout
 from disco_sim_bridge.alfred.measurements import Measured, from_thor
 from disco_sim_bridge.alfred.versions import as_in_alfred
-from disco_sim_bridge.embedded.carve import around, grown, overlapping
+from disco_sim_bridge.embedded.carve import grown, overlapping
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.containers import Hinge
 from disco_sim_bridge.embedded.doors import room_left

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from disco_core.geometry import Array
-from disco_sim_bridge.embedded.carve import around, grown
+from disco_core.geometry import Array, around
+from disco_sim_bridge.embedded.carve import grown
 from disco_sim_bridge.embedded.collide import collisions, distances
 from disco_sim_bridge.embedded.solids import BOTTOM, HALF_U, HALF_V, TOP
 from disco_sim_bridge.embedded.thing import Thing

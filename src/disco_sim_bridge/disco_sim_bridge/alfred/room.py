@@ -3,7 +3,7 @@
 import numpy as np
 
 from disco_core.errors import BadInput
-from disco_core.geometry import Pose
+from disco_core.geometry import Pose, around
 from disco_core.vocabulary import LAMPS
 from disco_sim_bridge.alfred.dataset import Layout
 from disco_sim_bridge.alfred.episode import Setup
@@ -12,7 +12,6 @@ from disco_sim_bridge.alfred.furniture import fixed_things
 from disco_sim_bridge.alfred.measurements import from_thor, measured_room
 from disco_sim_bridge.alfred.portables import portable_things
 from disco_sim_bridge.alfred.resting import find_holders, settle
-from disco_sim_bridge.embedded.carve import around
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.joinery import add_bodies, fit_together, shell
 from disco_sim_bridge.embedded.looks import Style

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from disco_core.geometry import Array
+from disco_core.geometry import Array, around
 from disco_sim_bridge.alfred.dataset import Layout
 from disco_sim_bridge.alfred.measurements import Measured, category_of, pivot_of
-from disco_sim_bridge.embedded.carve import around
 from disco_sim_bridge.embedded.catalogue import catalogue
 from disco_sim_bridge.embedded.solids import about_z
 

@@ -17,10 +17,6 @@ def corners(box: Array) -> Array:
     return np.array([[x, y, z] for x in box[:, 0] for y in box[:, 1] for z in box[:, 2]])
 
 
-def around(points: Array) -> Array:
-    return np.array([points.min(axis=0), points.max(axis=0)])
-
-
 def grown(box: Array, margin: float | tuple[float, float, float]) -> Array:
     return box + np.array([[-1.0], [1.0]]) * margin
 

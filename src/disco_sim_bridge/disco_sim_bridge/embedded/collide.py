@@ -46,12 +46,25 @@ def _apart(a: Array, b: Array) -> bool:
 
 
 @njit(cache=True)
+def _near(probes: Array, prisms: Array) -> Array:
+    """The indices of those that any probe could touch, which in a large home are few."""
+    if not len(probes):
+        return np.zeros(0, np.int64)
+    reach = prisms[:, HALF_U] + prisms[:, HALF_V] + (probes[:, HALF_U] + probes[:, HALF_V]).max()
+    is_near = np.ones(len(prisms), np.bool_)
+    for axis in (X, Y):
+        low, high = probes[:, axis].min(), probes[:, axis].max()
+        is_near &= (prisms[:, axis] > low - reach) & (prisms[:, axis] < high + reach)
+    return np.flatnonzero(is_near)
+
+
+@njit(cache=True)
 def collisions(probes: Array, prisms: Array) -> Array:
     """For each probe, the index of a prism that it overlaps, or -1."""
-    found = np.full(len(probes), -1)
+    found, near = np.full(len(probes), -1), _near(probes, prisms)
     for index in range(len(probes)):
         probe = probes[index]
-        for other in range(len(prisms)):
+        for other in near:
             prism = prisms[other]
             if probe[BOTTOM] >= prism[TOP] or prism[BOTTOM] >= probe[TOP]:
                 continue

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from disco_core.geometry import Array
-from disco_sim_bridge.embedded.carve import around, grown, overlapping
+from disco_core.geometry import Array, around
+from disco_sim_bridge.embedded.carve import grown, overlapping
 from disco_sim_bridge.embedded.looks import Style
 from disco_sim_bridge.embedded.scene import CEILING
 from disco_sim_bridge.embedded.thing import Thing

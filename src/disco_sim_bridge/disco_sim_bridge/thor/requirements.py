@@ -22,10 +22,6 @@ def _installed(package: str) -> str:
         return ""
 
 
-def is_installed() -> bool:
-    return bool(_installed("ai2thor"))
-
-
 def client_version() -> str:
     if (version := _installed("ai2thor")) not in (ALFRED_VERSION, NEWER_VERSION):
         raise BadInput(
