@@ -21,7 +21,8 @@ def _free_shared_memory(since: float) -> None:
     """A node that is killed leaves Fast DDS's 8 MB behind. A living owner holds the lock beside them."""
     for lock in Path("/dev/shm").glob(f"fast*_{'[0-9a-f]' * 16}_el"):
         with suppress(OSError), lock.open() as file:
-            if since <= lock.stat().st_mtime < time.time() - 1:  # a newer one may not be locked yet
+            if since <= (made := lock.stat().st_mtime) <= time.time():
+                time.sleep(max(made + 1 - time.time(), 0))  # a newer one may not be locked yet
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 lock.with_name(lock.name.removesuffix("_el")).unlink()
                 lock.unlink()

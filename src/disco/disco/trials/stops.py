@@ -2,6 +2,7 @@
 
 import signal
 import time
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 from disco.trials.rig import Rig, started
@@ -16,7 +17,7 @@ _SENTENCE = "go to the plunger"  # there is none, so it keeps searching
 
 class Stop(NamedTuple):
     seconds: float  # from the cause until the first of the zeros that the base was left with
-    result: TaskResult | None  # None after a shutdown
+    result: TaskResult | None  # None if a shutdown left no one to give it
 
 
 def _interfere(rig: Rig, cause: str) -> None:
@@ -45,15 +46,13 @@ def try_stop(rig: Rig, cause: str, seconds: float, speed: float = 0.2) -> Stop:
             rig.cause("")
             if cause in rig.graph.processes:
                 rig.graph.processes[cause].send_signal(signal.SIGCONT)
-            if cause == "shutdown":
-                raise InterruptedError
 
     timer = rig.client.node.create_timer(0.01, when_driving)
     try:
-        result = rig.client.do(TaskRequest(_SENTENCE))
-        rig.client.pause(2 * seconds)
-    except InterruptedError:
         result = None
+        with suppress(GraphError) if cause == "shutdown" else nullcontext():  # the task node goes too
+            result = rig.client.do(TaskRequest(_SENTENCE))
+        rig.client.pause(2 * seconds)
     finally:
         rig.client.node.destroy_timer(timer)
     if not began:
