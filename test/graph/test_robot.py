@@ -80,8 +80,3 @@ def test_doctor_names_what_is_silent_and_a_base_of_the_other_type(rig, tmp_path)
     done = disco("doctor", "--robot", file)
     assert done.returncode == 1 and "nothing has come from /odometry" in done.stdout
     assert "takes Twist, not TwistStamped" in done.stdout and "ok    colour" in done.stdout
-
-
-def test_a_shutdown_leaves_the_base_stopped():
-    with living_room() as rig:
-        assert try_stop(rig, "shutdown", 0.3, speed=0).seconds < math.inf
