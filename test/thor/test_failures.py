@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import signal
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -101,6 +102,18 @@ def test_a_build_that_hangs_during_a_step_is_given_up_and_ended(thor, monkeypatc
     with pytest.raises(SimulatorDied, match=r"did not answer in 0\.5 s during MoveAhead"):
         unity.step({"action": "MoveAhead"})
     assert not thor.survivors
+
+
+@newer_version
+def test_a_read_ends_by_itself_when_the_build_dies(thor, tmp_path, monkeypatch):
+    from disco_sim_bridge.thor.clients import new_client
+
+    monkeypatch.setenv("STAND_IN_FAULT", "crash@1")
+    (log := tmp_path / "log").touch()
+    (client := new_client(str(thor.binary), log)).launch()
+    with pytest.raises(RuntimeError, match="MoveAhead"):
+        client.step({"action": "MoveAhead"})
+    assert client.exit_status() == -signal.SIGSEGV
 
 
 def test_killing_disco_outright_ends_a_hung_build(thor, monkeypatch):

@@ -40,10 +40,9 @@ def usual_build() -> Build:
 class Client(Controller):
     unity_pid: int | None = None
 
-    def __init__(self, binary: str, log: Path, timeout: float) -> None:
+    def __init__(self, binary: str, log: Path) -> None:
         """Starts nothing, so that the caller has hold of it while `launch` waits."""
         self._prefix = [sys.executable, "-P", "-m", "disco_core.processes", str(log), binary]
-        self._timeout = timeout
 
     def launch(self) -> None:
         raise NotImplementedError
@@ -93,8 +92,6 @@ class _NewerClient(Client):
             self,
             local_executable_path=_PLACEHOLDER,
             scene="FloorPlan1",
-            server_timeout=2 * self._timeout,  # ours comes first
-            server_start_timeout=2 * self._timeout,
             width=IMAGE_SIZE,
             height=IMAGE_SIZE,
             fieldOfView=60,
@@ -103,6 +100,11 @@ class _NewerClient(Client):
             renderDepthImage=True,
             renderInstanceSegmentation=True,
         )
+
+    def _build_server(self, host: str, port: int, width: int, height: int) -> None:
+        from disco_sim_bridge.thor.pipes import Pipes
+
+        self.server = self.server or Pipes(width, height)
 
     def start(self, **options: Any) -> Any:
         from ai2thor.platform import CloudRendering
@@ -121,5 +123,5 @@ class _NewerClient(Client):
             self.server.stop()
 
 
-def new_client(binary: str, log: Path, timeout: float) -> Client:
-    return (_AlfredClient if client_version() == ALFRED_VERSION else _NewerClient)(binary, log, timeout)
+def new_client(binary: str, log: Path) -> Client:
+    return (_AlfredClient if client_version() == ALFRED_VERSION else _NewerClient)(binary, log)

@@ -29,7 +29,7 @@ class Unity:
 
         self.version, self.timeout, self.is_stopped = client_version(), timeout, False
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._client = new_client(binary, Path(f"/proc/{os.getpid()}/fd/{self._log.fileno()}"), timeout)
+        self._client = new_client(binary, Path(f"/proc/{os.getpid()}/fd/{self._log.fileno()}"))
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         # One thread for all calls: Linux ends Unity when the thread that started it ends.
         threading.Thread(target=self._serve, daemon=True).start()
