@@ -84,6 +84,14 @@ def test_a_server_that_raises_is_no_success():
         server.destroy()
 
 
+def test_a_graph_is_not_ready_without_control():
+    with Client("/headless") as client:
+        server = ActionServer(client.node, ExecuteTask, "execute_task", lambda _: None)
+        with pytest.raises(GraphError, match="the control node"):
+            client.wait_until_ready(1)
+        server.destroy()
+
+
 def test_a_simulated_agent_will_not_drive_a_robots_bridge():
     control = [it for it in nodes(Options(perception="oracle")) if it.name == "control"]
     with Supervisor(control, "/shared") as graph, Client("/shared", graph.check) as client:

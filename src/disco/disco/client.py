@@ -82,7 +82,10 @@ class Client:
         return self.call(Trigger, name, patience)
 
     def wait_until_ready(self, patience: float = PATIENCE) -> None:
+        """The task node may be up before control, which could then still refuse its parameters."""
+        control = self.node.resolve_topic_name("execute_subgoal/_action/status")
         self.wait(self._tasks.server_is_ready, "the task node", patience)
+        self.wait(lambda: self.node.count_publishers(control), "the control node", patience)
 
     def capabilities(self, patience: float = PATIENCE) -> tuple[BodyCapabilities, PerceptionCapabilities]:
         self.wait(lambda: self._capabilities, "the bridge or perception", patience)
@@ -94,8 +97,8 @@ class Client:
         on_progress: Callable[[TaskProgress], None] = lambda _: None,
         patience: float = PATIENCE,
     ) -> TaskResult:
-        """Waits up to `patience` for the graph to be ready, then for as long as the task takes."""
-        self.wait_until_ready(patience)
+        """Waits up to `patience` for the task node, then for as long as the task takes."""
+        self.wait(self._tasks.server_is_ready, "the task node", patience)
         self._is_canceled = False
         sent = self._tasks.send_goal_async(
             acting.request_msg(request), lambda m: on_progress(acting.progress_of(m.feedback))
