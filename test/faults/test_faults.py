@@ -155,8 +155,10 @@ def relayed():
 def test_a_kill_ends_the_run_and_leaves_no_process_or_memory(rng, seed):
     run, victim = start(*ENDLESS, "--json"), (*NODES, "")[seed % 6]
     nodes = nodes_of(run)
-    maps = Path(f"/proc/{nodes[victim or 'task'].pid}/maps").read_text().split()
-    shared = {Path(it) for it in maps if it.startswith("/dev/shm/fast") and "port" not in it}
+    # By their locks, since a node may also have mapped a segment of another graph.
+    locks = [it.path for node in nodes.values() for it in node.open_files() if it.path.endswith("_el")]
+    shared = {Path(it.removesuffix("_el")) for it in locks if "port" not in it}
+    assert len(shared) == len(NODES) and all(map(Path.exists, shared))
     time.sleep(rng.uniform(0, 0.5))
     number = signal.SIGTERM if victim and seed >= 12 else signal.SIGKILL
     (nodes[victim] if victim else run).send_signal(number)
@@ -165,7 +167,7 @@ def test_a_kill_ends_the_run_and_leaves_no_process_or_memory(rng, seed):
     assert no_process_is_left(nodes.values(), 10 * (not victim))
     if victim:
         assert run.returncode == 1 and (f"the {victim} node" in errors or "has gone" in report + errors)
-        assert shared and not any(map(Path.exists, shared))
+        assert not any(map(Path.exists, shared))
 
 
 @seeds(10, quick=[])

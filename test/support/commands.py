@@ -32,9 +32,9 @@ def answer(*arguments):
 def refusal(*arguments, **options):
     """The one line that bad input gets."""
     done = disco(*arguments, **options)
-    assert done.returncode == 2, done.stderr
-    (line,) = done.stderr.splitlines()
-    return line
+    lines = done.stderr.splitlines()
+    assert (done.returncode, len(lines)) == (2, 1), done.stderr
+    return lines[0]
 
 
 def wait_for(holds, seconds=120):

@@ -26,6 +26,7 @@ def loopback_environment(middleware: str = "") -> dict[str, str]:
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         f"{prefix}_DEFAULT_PROFILES_FILE": str(Path(__file__).parent / "loopback.xml"),
         "SKIP_DEFAULT_XML_FILE": "1",  # one in the working folder
+        "DISCO_DDS_LOG": "TRUE",
         **own_ports(),
     }
 
@@ -37,7 +38,11 @@ def robot_environment(config: "RobotConfig") -> dict[str, str]:
 def private_environment() -> dict[str, str]:
     """A domain of its own keeps a run apart from any other, so it is free to choose its middleware."""
     middleware, domain = f"{_FAST_DDS}_cpp", str(1 + secrets.randbelow(100))
-    return loopback_environment(middleware) | {"RMW_IMPLEMENTATION": middleware, "ROS_DOMAIN_ID": domain}
+    return loopback_environment(middleware) | {
+        "RMW_IMPLEMENTATION": middleware,
+        "ROS_DOMAIN_ID": domain,
+        "DISCO_DDS_LOG": "FALSE",  # it calls a lost race for a port an error, and then takes the next one
+    }
 
 
 def private_namespace() -> str:
