@@ -131,6 +131,20 @@ def test_seeing_imports_neither_torch_nor_telemetry():
     assert imported.split() == ["torch" if has_cuda() else "openvino"]
 
 
+@pytest.mark.skipif(has_cuda(), reason="nothing is compiled for CUDA")
+def test_networks_are_compiled_again_for_new_tensors_but_not_for_a_new_card(tmp_path, monkeypatch):
+    load_model("learned", "", "embedded")
+    monkeypatch.setattr("disco_core.inference._export", lambda *_: 1 / 0)
+    tensors, card = load_weights(SHIPPED_PERCEPTION, "perception")
+    save_weights(tmp_path / "rescored", "perception", tensors, card | {"held_out": {}})
+    load_model("learned", str(tmp_path / "rescored"), "embedded")
+
+    tensors["closeup.mask.bias"] += 1
+    save_weights(tmp_path / "retrained", "perception", tensors, card)
+    with pytest.raises(ZeroDivisionError):
+        load_model("learned", str(tmp_path / "retrained"), "embedded")
+
+
 def test_wrong_weights_are_refused_and_nothing_falls_back(tmp_path):
     tensors, card = load_weights(SHIPPED_PERCEPTION, "perception")
     save_weights(

@@ -92,9 +92,9 @@ def thor(thor_folder):
 
 
 @pytest.fixture(scope="session")
-def thor_weights(pytestconfig):
+def thor_weights(tmp_path_factory):
     """The stand-in draws the embedded simulator's frames, so the shipped networks suit it once relabelled."""
-    folder, files = pytestconfig.cache.mkdir("thor-weights"), []
+    folder, files = tmp_path_factory.mktemp("weights"), []
     for part, shipped in (("perception", SHIPPED_PERCEPTION), ("fine-policy", SHIPPED_POLICY)):
         tensors, card = load_weights(shipped, part)
         save_weights(folder / shipped.name, part, tensors, card | {"body": "ai2thor"})

@@ -63,8 +63,10 @@ def _export(network: "nn.Module", example: Sequence[Array], is_text: bool) -> by
     return program.model_proto.SerializeToString()
 
 
-def kept(name: str, make: Callable[[], bytes], read: Callable[[Path], T], made_of: Sequence[Path]) -> T:
-    """What is slow to make stays in the user's cache, for as long as the files `made_of` are the same."""
+def kept(
+    name: str, make: Callable[[], bytes], read: Callable[[Path], T], made_of: Sequence[Path | bytes]
+) -> T:
+    """What is slow to make stays in the user's cache, for as long as what it is `made_of` is the same."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
     file = cache / f"{digest(*made_of)}-{name}"
     if not file.exists():
@@ -79,7 +81,7 @@ def fastest(
     name: str,
     build: Callable[[], "nn.Module"],
     example: Sequence[Array],
-    *made_of: Path,
+    *made_of: Path | bytes,
     is_text: bool = False,
     is_exact: bool = False,
     ranges: Mapping[str, Array] | None = None,
@@ -107,10 +109,11 @@ def fastest(
 
     # Computers may share a home folder, and what is compiled for one kind of processor is not for another.
     kind = [openvino.get_version(), *(core.get_property("CPU", it) for it in _PROCESSOR)]
+    shapes = repr([values.shape for values in example]).encode()
     request = kept(
         f"{name}-{zlib.crc32(repr(kind).encode()):08x}.openvino",
         compiled,
         lambda file: core.import_model(file.read_bytes(), "CPU", settings).create_infer_request(),
-        (*made_of, *(Path(__file__).with_name(it) for it in ("layers.py", "eight_bits.py"))),
+        (*made_of, shapes, *(Path(__file__).with_name(it) for it in ("layers.py", "eight_bits.py"))),
     )
     return lambda *inputs: request.infer(inputs).to_tuple()

@@ -31,10 +31,10 @@ def save_weights(path: Path, part: str, tensors: dict[str, Array], card: dict[st
     write_atomically(path.with_suffix(".json"), json.dumps(card, indent=1) + "\n")
 
 
-def digest(*files: Path) -> str:
+def digest(*parts: Path | bytes) -> str:
     hashed = hashlib.sha256()
-    for file in files:
-        hashed.update(file.read_bytes())
+    for part in parts:
+        hashed.update(part.read_bytes() if isinstance(part, Path) else part)
     return hashed.hexdigest()[:16]
 
 
@@ -81,6 +81,11 @@ class Trained:
             for key, values in network.items()
         }
         save_weights(file, part, tensors, card)
+
+    @property
+    def content(self) -> bytes:
+        """Without the card, whose scores are written after the networks have been compiled."""
+        return save(self.tensors)
 
     def under(self, name: str) -> dict[str, Array]:
         """The tensors whose names begin with it, by the rest of their names."""

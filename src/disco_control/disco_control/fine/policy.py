@@ -108,4 +108,4 @@ def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
 
     example = np.zeros((1, SIDE, SIDE, 5), np.uint8), np.zeros(1, np.int64)
     code = Path(__file__).with_name("network.py")
-    return TrainedPolicy(fastest("policy", build, example, trained.file, code), labels)
+    return TrainedPolicy(fastest("policy", build, example, trained.content, code), labels)

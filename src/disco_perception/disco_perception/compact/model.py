@@ -60,7 +60,7 @@ class Compact:
                 name,
                 partial(network_in, trained, name),
                 example,
-                trained.file,
+                trained.content,
                 *_CODE,
                 ranges=trained.under(name + RANGES),
             )
