@@ -1,4 +1,4 @@
-"""Runs trained networks: on CUDA if there is one, and else on one core under OpenVINO, with no torch."""
+"""Runs trained networks: on CUDA under torch, or on one core under OpenVINO, with no torch."""
 
 import ctypes
 import logging
@@ -24,6 +24,8 @@ _PROCESSOR = "FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES"
 
 
 def has_cuda() -> bool:
+    if os.environ.get("CUDA_VISIBLE_DEVICES") == "":  # as `--device cpu` sets it
+        return False
     try:
         ctypes.CDLL("libcuda.so.1")  # no driver spares the seconds that torch takes to import
     except OSError:
@@ -43,6 +45,30 @@ def on_torch(network: "nn.Module") -> Runner:
     def run(*inputs: Array) -> list[Array]:
         outputs = network(*(torch.tensor(values, device=device) for values in inputs))
         return [values.float().contiguous().cpu().numpy() for values in outputs]
+
+    return run
+
+
+def on_cuda(network: "nn.Module") -> Runner:
+    """Replays a recorded pass for each size of batch: its kernels take longer to launch than to run."""
+    import torch
+
+    network.eval().cuda()
+    memory = torch.cuda.graph_pool_handle()
+    passes: dict[int, tuple[torch.cuda.CUDAGraph, list[torch.Tensor], list[torch.Tensor]]] = {}
+
+    @torch.inference_mode()
+    def run(*inputs: Array) -> list[Array]:
+        if (size := inputs[0].size) not in passes:
+            slots = [torch.tensor(values, device="cuda") for values in inputs]
+            network(*slots)  # its libraries set themselves up, which cannot be recorded
+            with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), memory):
+                passes[size] = graph, slots, [values.float().contiguous() for values in network(*slots)]
+        graph, slots, outputs = passes[size]
+        for slot, values in zip(slots, inputs, strict=True):
+            slot.copy_(torch.tensor(values))
+        graph.replay()
+        return [values.cpu().numpy() for values in outputs]
 
     return run
 
@@ -77,7 +103,7 @@ def kept(
         raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
 
 
-def fastest(
+def on_cpu(
     name: str,
     build: Callable[[], "nn.Module"],
     example: Sequence[Array],
@@ -88,11 +114,9 @@ def fastest(
 ) -> Runner:
     """The batch size is free if the example's is over 1. For text, so is the length.
 
-    One that `is_exact` keeps to float32 where bfloat16 would be faster. On a CPU, the layers that have
-    `ranges` run in eight bits.
+    One that `is_exact` keeps to float32 where bfloat16 would be faster. The layers that have `ranges` run in
+    eight bits.
     """
-    if has_cuda():
-        return on_torch(build())
     # Or importing OpenVINO would report to its maker.
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino

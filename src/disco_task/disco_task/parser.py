@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
-from disco_core.inference import Runner, fastest, kept
+from disco_core.inference import Runner, kept, on_cpu
 from disco_core.weights import load_weights
 from disco_task.decoding import GUESSED_RIVAL, HEADS, decode, known_pairs, with_names
 from disco_task.language import SHIPPED_PARSER, Reading
@@ -68,7 +68,7 @@ class Parser:
             made_of,
         )
         example = tokens_of(tokenizer, ["find a mug", "put a heated apple in the bin"])
-        run = fastest("parser", build, example, *made_of, is_text=True, is_exact=True)
+        run = on_cpu("parser", build, example, *made_of, is_text=True, is_exact=True)
         return Parser(tokenizer, run, {name: tensors[name] for name in known_pairs([])})
 
     def guess_all(self, requests: Sequence[tuple[str, Sequence[str]]]) -> list[Reading]:

@@ -103,6 +103,9 @@ def perception(
     minutes: Minutes = 0,
     samples: Samples = 0,
     batch: BatchSize = 0,
+    learning_rate: Annotated[
+        float, typer.Option(min=0, max=1, help="0 for the family's own, or 0.3 of that with --start.")
+    ] = 0,
     base: Annotated[
         str,
         typer.Option(help="The backbone's pretrained weights: a safetensors file, or for paper a timm name."),
@@ -118,7 +121,9 @@ def perception(
     from disco_lab.training.perception import train_perception
     from disco_lab.training.run import Run
 
-    run = Run(out, family, alfred, data or (), held_out, minutes, samples, batch, base, seed, start)
+    run = Run(
+        out, family, alfred, data or (), held_out, minutes, samples, batch, base, seed, start, learning_rate
+    )
     with progress("training") as report:
         card = train_perception(run, only, report)
     show(card, as_json, lambda: _report(card, out))

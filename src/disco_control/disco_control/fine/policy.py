@@ -9,7 +9,7 @@ import numpy as np
 
 from disco_core.errors import BadInput, known_name
 from disco_core.geometry import Array
-from disco_core.inference import Runner, fastest
+from disco_core.inference import Runner, has_cuda, on_cpu, on_torch
 from disco_core.published import POLICY_FILE, is_published, published_files
 from disco_core.records import Frame
 from disco_core.settings import Settings
@@ -106,6 +106,8 @@ def policy_for(settings: Settings, file: str, body: str) -> Policy | None:
 
         return trained.fill("policy", PolicyNetwork(family, len(labels)))
 
+    if family == "paper" and has_cuda():  # the compact one is too small to repay starting CUDA
+        return TrainedPolicy(on_torch(build()), labels)
     example = np.zeros((1, SIDE, SIDE, 5), np.uint8), np.zeros(1, np.int64)
     code = Path(__file__).with_name("network.py")
-    return TrainedPolicy(fastest("policy", build, example, trained.content, code), labels)
+    return TrainedPolicy(on_cpu("policy", build, example, trained.content, code), labels)

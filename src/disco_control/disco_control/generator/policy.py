@@ -11,7 +11,7 @@ import numpy as np
 from disco_control.routes import HEADINGS, State
 from disco_core.errors import BadInput
 from disco_core.geometry import CELL, Array
-from disco_core.inference import Runner, fastest
+from disco_core.inference import Runner, on_cpu
 from disco_core.settings import Settings
 from disco_core.weights import Trained, load_weights
 
@@ -82,7 +82,7 @@ def load_generator(file: str = "") -> ActionGenerator:
 
     example = np.zeros((1, FEATURES), np.float32), np.zeros((1, STATE), np.float32)
     return ActionGenerator(
-        fastest("generator", build, example, path, Path(__file__).with_name("network.py"), is_exact=True)
+        on_cpu("generator", build, example, path, Path(__file__).with_name("network.py"), is_exact=True)
     )
 
 

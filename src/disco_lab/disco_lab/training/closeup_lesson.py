@@ -1,6 +1,7 @@
 """What the close-up network learns from: the frame network's own proposals, right and wrong."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -64,28 +65,30 @@ def _crop_samples(frame: Sample, cells: Cells, planes: Array, rng: np.random.Gen
         }
 
 
-def crop_shards(shards: Iterator[Shard], checkpoint: Path) -> Iterator[Batch]:
-    """Follows the frame network's checkpoint, so the two can be trained side by side."""
-    device, rng, loaded = best_device(), np.random.default_rng(0), 0.0
+@lru_cache(maxsize=1)
+def _frame_network(checkpoint: Path, written_at: float) -> FrameNetwork:
     network = FrameNetwork(len(CLASSES), len(AFFORDANCES)).eval()
-    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    for shard in shards:
-        if loaded != (loaded := checkpoint.stat().st_mtime):
-            network.load_state_dict(read_checkpoint(checkpoint)["network"])
-        samples: list[Sample] = []
-        for first in range(0, len(shard["color"]), _AT_ONCE):
-            color, pitches = (
-                torch.tensor(shard[n][first : first + _AT_ONCE], device=device) for n in ("color", "pitch")
-            )
-            planes = planes_of(pitches)
-            with torch.inference_mode(), mixed_precision(device):
-                outputs = [
-                    values.float().contiguous().cpu().numpy() for values in (planes, *network(color, planes))
-                ]
-            for frame, rays, *cells in zip(samples_of(shard)[first:], *outputs, strict=False):
-                samples += _crop_samples(frame, Cells(*cells), rays, rng)
-        if samples:
-            yield as_batch(stacked(samples))
+    network.load_state_dict(read_checkpoint(checkpoint)["network"])
+    return network.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
+def crops_in(checkpoint: Path, shard: Shard) -> Batch:
+    """Follows the frame network's checkpoint, so the two can be trained side by side."""
+    device, network = best_device(), _frame_network(checkpoint, checkpoint.stat().st_mtime)
+    rng = np.random.default_rng(int(torch.randint(2**31, ())))
+    samples: list[Sample] = []
+    for first in range(0, len(shard.get("color", ())), _AT_ONCE):
+        color, pitches = (
+            torch.tensor(shard[n][first : first + _AT_ONCE], device=device) for n in ("color", "pitch")
+        )
+        planes = planes_of(pitches)
+        with torch.inference_mode(), mixed_precision(device):
+            outputs = [
+                values.float().contiguous().cpu().numpy() for values in (planes, *network(color, planes))
+            ]
+        for frame, rays, *cells in zip(samples_of(shard)[first:], *outputs, strict=False):
+            samples += _crop_samples(frame, Cells(*cells), rays, rng)
+    return as_batch(stacked(samples))
 
 
 def closeup_losses(network: CloseUpNetwork, batch: Batch) -> dict[str, Tensor]:

@@ -20,7 +20,7 @@ from disco_core.weights import FAMILIES, Trained
 from disco_lab.collection.views import Sample, samples_of
 from disco_lab.evaluation.metrics import rate
 from disco_lab.training.lesson import Lesson, Report, Schedule, teach
-from disco_lab.training.pool import Batch, as_batch, batches
+from disco_lab.training.pool import Batch, batches
 from disco_lab.training.run import Run
 
 SCHEDULES = {
@@ -65,7 +65,7 @@ def train_fine_policy(run: Run, report: Report) -> dict[str, Any]:
     schedule = run.adjusted(SCHEDULES[family])
 
     def states(steps: int) -> Iterator[Batch]:
-        shards = map(as_batch, supply.shards(run.first_seed("policy", steps * schedule.batch)))
+        shards = supply.shards(run.first_seed("policy", steps * schedule.batch))
         return batches(shards, schedule.batch, reuse=4, capacity=8000)
 
     torch.manual_seed(run.seed)

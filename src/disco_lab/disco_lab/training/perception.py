@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import torch
@@ -15,11 +14,11 @@ from disco_lab.collection.views import take_views
 from disco_lab.evaluation.perception_scores import score_perception, sheet
 from disco_lab.training import paper_lessons
 from disco_lab.training.checkpoint import read_checkpoint
-from disco_lab.training.closeup_lesson import closeup_losses, crop_shards
+from disco_lab.training.closeup_lesson import closeup_losses, crops_in
 from disco_lab.training.frame_loss import frame_losses
 from disco_lab.training.frames import mirrored
 from disco_lab.training.lesson import Lesson, Report, Schedule, teach
-from disco_lab.training.pool import Batch, as_batch, batches
+from disco_lab.training.pool import Batch, batches
 from disco_lab.training.ranges import SCENES, ranges_of
 from disco_lab.training.run import Run
 from disco_lab.training.supply import Supply
@@ -44,15 +43,14 @@ def _lesson(name: str, schedule: Schedule, supply: Supply, run: Run) -> Lesson[B
     is_new = run.is_from_scratch(name)
 
     def frames(steps: int) -> Iterator[Batch]:
-        shards = map(as_batch, supply.shards(run.first_seed(name, steps * schedule.batch)))
+        shards = supply.shards(run.first_seed(name, steps * schedule.batch))
         return map(mirrored, batches(shards, schedule.batch, reuse=2.5, capacity=3200))
 
     def crops(steps: int) -> Iterator[Batch]:
         if not run.checkpoint("frame").exists():
             raise BadInput("the close-up network learns from the frame network; train that first")
-        shards = crop_shards(
-            supply.shards(run.first_seed(name, steps * schedule.batch)), run.checkpoint("frame")
-        )
+        seed = run.first_seed(name, steps * schedule.batch)
+        shards = supply.shards(seed, partial(crops_in, run.checkpoint("frame")))
         return batches(shards, schedule.batch, reuse=4.5, capacity=100_000)
 
     if name == "frame":
@@ -88,7 +86,7 @@ def train_perception(run: Run, only: str, report: Report) -> dict[str, Any]:
     card |= {"side": IMAGE_SIZE, "affordances": AFFORDANCES}
     Trained.save(run.out, PART, networks, card)
     if family == "compact":
-        networks |= ranges_of(Trained.load(run.out, PART, card["body"]), islice(supply.shards(0), SCENES))
+        networks |= ranges_of(Trained.load(run.out, PART, card["body"]), (supply[n] for n in range(SCENES)))
         Trained.save(run.out, PART, networks, card)
     model, shards = load_model.__wrapped__(LEARNED, str(run.out), card["body"]), list(held_out)
     card["held_out"] = score_perception(model, shards)

@@ -30,7 +30,7 @@ def batches(shards: Iterator[Batch], size: int, reuse: float, capacity: int) -> 
             for name, values in shard.items():
                 if name not in pool:
                     pool[name] = values.new_empty((capacity, *values.shape[1:]), device=device)
-                pool[name][slots] = values.to(device)
+                pool[name][slots] = values.to(device, non_blocking=True)
             added += count
         wanted += size / reuse
         chosen = torch.randint(min(added, capacity), (size,), device=device)

@@ -39,6 +39,7 @@ class Run:
     base: str = ""
     seed: int = 0
     start: Path | None = None  # weights to go on from
+    learning_rate: float = 0.0
 
     def checkpoint(self, network: str) -> Path:
         return self.out.with_name(f"{self.out.stem}.{network}.checkpoint")
@@ -57,7 +58,7 @@ class Run:
     def adjusted(self, schedule: Schedule) -> Schedule:
         return replace(
             schedule,
-            learning_rate=schedule.learning_rate * (_GOING_ON if self.start else 1),
+            learning_rate=self.learning_rate or schedule.learning_rate * (_GOING_ON if self.start else 1),
             minutes=self.minutes,
             samples=self.samples or schedule.samples,
             batch=self.batch or schedule.batch,
@@ -89,7 +90,8 @@ class Run:
             "--held-out DIR": self.held_out,
             "--start FILE": self.start,
         }
-        options = {name: getattr(self, name) for name in ("family", "minutes", "samples", "batch", "seed")}
+        names = "family", "minutes", "samples", "batch", "learning_rate", "seed"
+        options = {name.replace("_", "-"): getattr(self, name) for name in names}
         words = [
             *filter(folders.get, folders),
             *(f"--{name} {value}" for name, value in options.items() if value),

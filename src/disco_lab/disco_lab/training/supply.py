@@ -5,16 +5,22 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
 from torch.utils.data import DataLoader, Dataset
 
 from disco_core.errors import BadInput
 from disco_core.inference import has_cuda
+from disco_core.processes import reuse_freed_memory
 from disco_lab.collection.folder import Collection, read_shard
 from disco_lab.collection.views import Shard
+from disco_lab.training.pool import Batch, as_batch
 
 COLLECTED_SHARE = 0.1  # of the shards, when there are fresh ones too
+_GPU_BYTES_A_FEEDER = 3 * 2**30  # one that runs a network takes about a third; the rest is for the learner
 
 
 def open_collections(folders: Sequence[Path], kinds: Sequence[str]) -> list[Collection]:
@@ -30,6 +36,11 @@ def open_collections(folders: Sequence[Path], kinds: Sequence[str]) -> list[Coll
     if len({collection.description["body"] for collection in collections}) > 1:
         raise BadInput("the --data folders come from different simulators; give those of one")
     return collections
+
+
+def _start_feeder(_: int) -> None:
+    threadpool_limits(1)
+    reuse_freed_memory()
 
 
 @dataclass(frozen=True)
@@ -52,10 +63,12 @@ class Supply(Dataset[Shard]):
         assert self.fresh
         return self.fresh(seed)
 
-    def shards(self, first_seed: int) -> Iterator[Shard]:
-        """Without end. A GPU is fed by all the other cores."""
-        workers = len(os.sched_getaffinity(0)) - 1 if has_cuda() else 0
-        loader = DataLoader(
-            self, None, sampler=itertools.count(first_seed), num_workers=workers, collate_fn=dict
-        )
-        return filter(None, loader)
+    def shards(self, first_seed: int, prepare: Callable[[Shard], Batch] = as_batch) -> Iterator[Batch]:
+        """Without end. A GPU is fed by the other cores, each of which prepares what it has drawn."""
+        feeding: dict[str, Any] = {"collate_fn": prepare, "worker_init_fn": _start_feeder}
+        if has_cuda():
+            room = torch.cuda.mem_get_info()[0] // _GPU_BYTES_A_FEEDER
+            if feeders := min(len(os.sched_getaffinity(0)) - 1, room):
+                # CUDA does not survive a fork.
+                feeding |= {"num_workers": feeders, "multiprocessing_context": "spawn", "pin_memory": True}
+        return filter(None, DataLoader(self, None, sampler=itertools.count(first_seed), **feeding))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from disco_core.geometry import Array
-from disco_core.inference import Runner, fastest
+from disco_core.inference import Runner, has_cuda, on_cpu, on_cuda
 from disco_core.records import Detection, Frame, Percept, PerceptionCapabilities
 from disco_core.vocabulary import Affordance
 from disco_core.weights import Trained
@@ -43,6 +43,9 @@ class Compact:
 
     @staticmethod
     def load(trained: Trained, capabilities: PerceptionCapabilities) -> "Compact":
+        if has_cuda():
+            frame, closeup = (on_cuda(network_in(trained, name)) for name in ("frame", "closeup"))
+            return Compact(frame, closeup, capabilities)
         classes, affordances, side = (
             len(capabilities.labels),
             len(capabilities.affordances),
@@ -56,7 +59,7 @@ class Compact:
             np.zeros((2, 1 + classes + affordances + MEASURES), "f"),
         )
         frame, closeup = (
-            fastest(
+            on_cpu(
                 name,
                 partial(network_in, trained, name),
                 example,
