@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(file < .python-version)
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml $(shell find wheel src/disco_interfaces launch -type f -not -name '*.pyc')
 THOR_TESTS := test/thor test/sim_bridge/test_contract.py

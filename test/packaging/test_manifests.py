@@ -26,7 +26,7 @@ ROSDEP_KEYS = {
     **{name: f"python3-{name}-pip" for name in ("rapidfuzz", "rosbags", "timm", "transformers")},
 }
 UNKNOWN_TO_ROSDEP = {"av", "openvino", "safetensors", "threadpoolctl", "tokenizers"}
-EXTRAS = {"ai2thor", "flask", "ray", "rerun", "werkzeug"}
+EXTRAS = {"ai2thor", "ray", "rerun", "werkzeug"}
 
 
 def imports_of(package):

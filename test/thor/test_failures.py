@@ -53,15 +53,6 @@ def test_with_vulkan_and_no_display_it_runs_headless(thor, monkeypatch):
     assert thor.entries[0]["display"] is None and "CloudRendering" in usual_build().url and not thor.survivors
 
 
-@alfred_version
-def test_a_newer_werkzeug(thor, tmp_path, monkeypatch):
-    (tmp_path / "werkzeug-3.1.0.dist-info").mkdir()
-    (tmp_path / "werkzeug-3.1.0.dist-info/METADATA").write_text("Name: Werkzeug\nVersion: 3.1.0\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert "pip install flask==2.0.3 werkzeug==2.0.3" in refusal(*RUN, *thor.flags)
-    assert list(failed_checks(*thor.flags)) == ["werkzeug"] and not thor.calls
-
-
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

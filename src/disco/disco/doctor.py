@@ -103,9 +103,8 @@ def examine(options: Options) -> Iterator[Finding]:
     yield (client := _finding("ai2thor", requirements.client_version))
     if not client.ok:
         return
-    yield (werkzeug := _finding("werkzeug", requirements.check_werkzeug))
     for slot in slots_of("", options.x_display):
         os.environ.update(slot)
         yield (display := _finding("display", requirements.check_display))
-        if libraries.ok and werkzeug.ok and display.ok:
+        if libraries.ok and display.ok:
             yield _finding("build", partial(_build, engine))

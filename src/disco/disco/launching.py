@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
@@ -14,10 +13,8 @@ from disco.graph import NodeSpec, viz_node
 from disco_core.errors import BadInput
 from disco_viz import LAYOUT
 
-T = TypeVar("T")
 
-
-def typed(name: str, text: str, default: T) -> T:
+def typed[T](name: str, text: str, default: T) -> T:
     """An argument, as the type of its default."""
     try:
         return TypeAdapter(type(default)).validate_python(text)

@@ -7,7 +7,7 @@ the result.
 import math
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,7 @@ _OPENING_STEPS = 5
 _ASKEW = 0.2  # radians
 _SPARE_FAILURES = 6  # of ALFRED's ten
 
-T = TypeVar("T")
-Behaviour = Generator[Command, None, T]
+type Behaviour[T] = Generator[Command, None, T]
 
 
 def _nearest(pitches: tuple[float, ...], pitch: float) -> int:

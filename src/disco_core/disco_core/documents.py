@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import AliasChoices, AliasPath, BaseModel, TypeAdapter, ValidationError, model_validator
@@ -13,8 +13,6 @@ from disco_core.files import read_text
 
 MAX_BYTES, MAX_JSON_BYTES = 200_000, 20_000_000
 MAX_NESTING = 10
-T = TypeVar("T")
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def spelling(name: Any, choices: Iterable[str], what: str) -> str:
@@ -102,7 +100,7 @@ def _unwrapped(root: yaml.Node | None) -> yaml.Node | None:
     return root
 
 
-def read_json(path: Path, what: str, schema: type[T], cure: str) -> T:
+def read_json[T](path: Path, what: str, schema: type[T], cure: str) -> T:
     try:
         return TypeAdapter(schema).validate_json(read_text(path, what, MAX_JSON_BYTES))
     except ValidationError as error:
@@ -119,7 +117,7 @@ def find_document(name_or_file: str, shipped: Path, what: str) -> Path:
     return shipped / f"{known_name(name_or_file, sorted(it.stem for it in shipped.iterdir()), what)}.yaml"
 
 
-def read_document(path: Path, model: type[Model], what: str) -> Model:
+def read_document[Model: BaseModel](path: Path, model: type[Model], what: str) -> Model:
     text = read_text(path, what, MAX_BYTES).replace("\xa0", " ")  # as copied from a web page
     try:
         _check_shape(text)

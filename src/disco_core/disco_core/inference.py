@@ -8,7 +8,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from disco_core.errors import BadInput
 from disco_core.files import write_atomically
@@ -18,7 +18,6 @@ from disco_core.weights import digest
 if TYPE_CHECKING:
     from torch import nn
 
-T = TypeVar("T")
 Runner = Callable[..., Sequence[Array]]  # batches in, batches out
 _PROCESSOR = "FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES"
 
@@ -89,7 +88,7 @@ def _export(network: "nn.Module", example: Sequence[Array], is_text: bool) -> by
     return program.model_proto.SerializeToString()
 
 
-def kept(
+def kept[T](
     name: str, make: Callable[[], bytes], read: Callable[[Path], T], made_of: Sequence[Path | bytes]
 ) -> T:
     """What is slow to make stays in the user's cache, for as long as what it is `made_of` is the same."""

@@ -1,7 +1,7 @@
 """The checkpoints published with the paper, at github.com/AllenXuuu/DISCO. They are for AI2-THOR."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from disco_core.errors import BadInput
 
@@ -12,8 +12,6 @@ BODY = "ai2thor"
 PERCEPTION_FILES = ("mrcnn.pth", "depth_horizon0.pth", "depth_horizon45.pth", "affordance.pth")
 POLICY_FILE = "finepolicy.pth"
 _CURE = "download the checkpoints that github.com/AllenXuuu/DISCO links to, and unzip them there"
-
-Network = TypeVar("Network", bound="nn.Module")
 
 
 def is_published(weights: str) -> bool:
@@ -38,7 +36,7 @@ def read_state(file: Path) -> dict[str, "Tensor"]:
         raise BadInput(f"{file} is damaged, or holds more than tensors and numbers; {_CURE}") from error
 
 
-def filled(network: Network, state: dict[str, "Tensor"], file: Path) -> Network:
+def filled[Network: "nn.Module"](network: Network, state: dict[str, "Tensor"], file: Path) -> Network:
     try:
         network.load_state_dict(state)
     except RuntimeError as error:

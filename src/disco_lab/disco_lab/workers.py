@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -19,7 +19,6 @@ from disco_core.errors import BadInput, CannotStart, GraphError
 from disco_core.processes import die_with_parent, reuse_freed_memory
 from disco_core.slots import Slot
 
-Job = TypeVar("Job")
 ATTEMPTS = 3  # a job that takes its worker down this often is a crash
 
 
@@ -30,7 +29,7 @@ class Crash(NamedTuple):
 _KILLED = Crash(f"its worker process died {ATTEMPTS} times")
 
 
-def or_crash(function: Callable[[Job], Any], job: Job) -> Any:
+def or_crash[Job](function: Callable[[Job], Any], job: Job) -> Any:
     try:
         return function(job)
     except CannotStart:
@@ -39,7 +38,7 @@ def or_crash(function: Callable[[Job], Any], job: Job) -> Any:
         return Crash(traceback.format_exc())
 
 
-def _on_one_thread(function: Callable[[Job], Any], job: Job) -> Any:
+def _on_one_thread[Job](function: Callable[[Job], Any], job: Job) -> Any:
     try:
         with threadpool_limits(1):  # sums must not depend on how many cores a worker happens to have
             return or_crash(function, job)
@@ -60,7 +59,7 @@ class Workers:
     ray_address: str = ""
     slots: Sequence[Slot] = ({},)  # the local processes take them in turn
 
-    def map(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
+    def map[Job](self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
         """Each job with its result or its Crash, as they finish."""
         if not jobs:
             return
@@ -70,7 +69,7 @@ class Workers:
                     raise result
                 yield job, result
 
-    def map_or_raise(
+    def map_or_raise[Job](
         self, function: Callable[[Job], Any], jobs: Sequence[Job], name: Callable[[Job], str] = str
     ) -> Iterator[tuple[Job, Any]]:
         """The same, but a crash ends it."""
@@ -79,7 +78,9 @@ class Workers:
                 raise GraphError(f"{name(job)} crashed: {result.traceback.splitlines()[-1]}")
             yield job, result
 
-    def _locally(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
+    def _locally[Job](
+        self, function: Callable[[Job], Any], jobs: Sequence[Job]
+    ) -> Generator[tuple[Job, Any]]:
         # A pool for each worker, since one death breaks a whole pool and would hide which job caused it.
         def new_pool(slot: Slot) -> ProcessPoolExecutor:
             pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker, (slot,))
@@ -115,7 +116,7 @@ class Workers:
                     process.terminate()
                 pool.shutdown(cancel_futures=True)
 
-    def _on_ray(self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
+    def _on_ray[Job](self, function: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Any]]:
         try:
             import ray
         except ImportError as error:

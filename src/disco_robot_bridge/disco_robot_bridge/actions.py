@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TypeVar
 
 import numpy as np
 
@@ -31,8 +30,7 @@ class Wish(Enum):
     NAV2 = auto()  # which has the base
 
 
-T = TypeVar("T")
-Action = Generator[Velocity | Wish, None, T]
+type Action[T] = Generator[Velocity | Wish, None, T]
 
 
 class Actions:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from disco_core.errors import SimulatorDied
 from disco_sim_bridge.alfred.dataset import Alfred
@@ -19,7 +18,6 @@ from disco_sim_bridge.thor.rooms import thor_room
 from disco_sim_bridge.thor.simulator import ThorSimulator
 from disco_sim_bridge.thor.unity import Unity
 
-T = TypeVar("T")
 ATTEMPTS = 3
 _running: dict[Engine, Unity] = {}  # one serves a process's scenes in turn, since it is slow to start
 
@@ -58,7 +56,7 @@ def open_room(engine: Engine, alfred: Alfred, trajectory: Trajectory, restyle: i
     return open_episode(engine, alfred, trajectory, restyle)
 
 
-def outlasting_deaths(job: Callable[[], T]) -> T:
+def outlasting_deaths[T](job: Callable[[], T]) -> T:
     """Does the job again, on a new simulator, if that dies under it."""
     for _ in range(ATTEMPTS - 1):
         try:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from disco_core.errors import BadInput
 from disco_core.tasks import TaskRequest, Verb
@@ -19,7 +18,6 @@ from disco_task.verbs import NEGATION
 from disco_task.whole_tasks import WholeTasks, may_be_task, not_understood
 from disco_task.wording import includes
 
-T = TypeVar("T")
 Chain = tuple[Reading, ...]
 
 _LONGEST_TASK = 10  # clauses
@@ -111,7 +109,7 @@ def _batches(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
     return (sentences[start : start + _AT_ONCE] for start in range(0, len(sentences), _AT_ONCE))
 
 
-def _or_why_not(sentence: str, read: Callable[[], T]) -> T | BadInput:
+def _or_why_not[T](sentence: str, read: Callable[[], T]) -> T | BadInput:
     try:
         return read()
     except BadInput as error:

@@ -4,7 +4,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
@@ -17,11 +17,10 @@ from disco_core.errors import BadInput, GraphError
 from disco_core.processes import reuse_freed_memory, wait_for_turns
 from disco_core.settings import PRESETS, Settings, make_settings
 
-T = TypeVar("T")
 _GRACE = 4  # seconds
 
 
-def parameter(node: Node, name: str, default: T, description: str) -> T:
+def parameter[T](node: Node, name: str, default: T, description: str) -> T:
     descriptor = ParameterDescriptor(description=description, read_only=True)
     return node.declare_parameter(name, default, descriptor).value
 

@@ -52,14 +52,14 @@ def stand(stage: Stage, target: Object | None, rng: np.random.Generator) -> None
             odds *= (offsets @ target.rotation[:2, 0] < -0.6 * distances[:, 0])[:, None] + 0.05
     for _ in range(4):
         place, heading = divmod(rng.choice(odds.size, p=odds.ravel() / odds.sum()), 4)
-        pitch = rng.choice(PITCHES, p=_PITCH_ODDS)
+        pitch = int(rng.choice(PITCHES, p=_PITCH_ODDS))
         if target and rng.random() < 0.8:
             level = math.degrees(math.atan2(CAMERA_HEIGHT - target.centre[2], distances[place, 0]))
             pitch = PITCHES[np.abs(np.array(PITCHES) - level - rng.normal(4, 12)).argmin()]
         pose = Pose(places[place, 0], places[place, 1], yaws[heading])
         if stage.has_room(pose, pitch):
             break
-    stage.teleport(pose, int(pitch))
+    stage.teleport(pose, pitch)
 
 
 def meddle(stage: Stage, rng: np.random.Generator) -> Object | None:

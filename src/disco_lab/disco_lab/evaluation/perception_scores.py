@@ -54,7 +54,8 @@ def score_perception(model: Model, shards: Iterable[Shard]) -> dict[str, Any]:
         depth = frame["depth_mm"] / 1000
         errors.append(np.abs(percept.depth - depth)[depth < NEAR][::37].astype(np.float32))
         floor = percept.affordances & NAVIGATE_BIT > 0
-        both, either = both + (floor & frame["navigable"]).sum(), either + (floor | frame["navigable"]).sum()
+        both += int((floor & frame["navigable"]).sum())
+        either += int((floor | frame["navigable"]).sum())
     by_class = {
         name: [
             round(recalled[name] / wanted[name], 3),

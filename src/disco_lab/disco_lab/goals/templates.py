@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from disco_core.names import names_of
 from disco_core.tasks import Verb
 from disco_core.vocabulary import CLASSES, PARENTS, SLICED, Affordance, usual_affordances
 
-T = TypeVar("T")
 _CLEARLY = 0.3  # metres, or radians
 _LONG = 1.2  # metres, for furniture to have ends
 _GO = ("walk to", "go to", "move to", "head to", "go over to", "stand at", "stand by")
@@ -42,7 +41,7 @@ class Templates:
             if not (label := CLASSES[labels[cells].max() - 1]).endswith(SLICED):
                 self._things[label][number] = points[cells][:, :2]
 
-    def _any(self, choices: Sequence[T]) -> T:
+    def _any[T](self, choices: Sequence[T]) -> T:
         return choices[int(self._rng.integers(len(choices)))]
 
     def _name(self, label: str) -> str:
@@ -73,7 +72,7 @@ class Templates:
         things, name = self._things[label], self._name(label)
         centres = np.array([it.mean(axis=0) for it in things.values()]) @ (1, 1j)
         bearings = np.angle(centres / centres.mean())
-        rankings = {
+        rankings: dict[str, Array] = {
             f"{self._any(('nearest', 'closest'))} {name}": abs(centres),
             f"farthest {name}": -abs(centres),
         }

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +15,6 @@ from disco_core.files import write_atomically
 from disco_lab.training.checkpoint import Checkpoint
 from disco_lab.training.optimizer import Optimizer, best_device, mixed_precision, muon_for
 
-Batch = TypeVar("Batch")
 Report = Callable[[float, str], None]  # the share done, and a line about it
 _GENTLY = 0.25
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
@@ -39,7 +38,7 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Lesson(Generic[Batch]):
+class Lesson[Batch]:
     network: nn.Module
     schedule: Schedule
     batches: Callable[[int], Iterator[Batch]]  # from the number of steps already taken

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt
@@ -21,8 +21,6 @@ TEST_SPLITS = ("tests_seen", "tests_unseen")  # their goals are known only to th
 TUNE_ROOMS = frozenset({7, 22, 207, 222, 307, 322, 407, 422})
 _PATH = re.compile(r"\w+/[^/]+-[0-9]{1,4}/[^/]+")
 _CURE = "restore it from ALFRED"
-
-T = TypeVar("T")
 
 
 class EpisodeId(NamedTuple):
@@ -51,7 +49,7 @@ class _SplitEntry(BaseModel):
     repeat_idx: NonNegativeInt
 
 
-def sample(items: Sequence[T], limit: int | None, seed: int) -> list[T]:
+def sample[T](items: Sequence[T], limit: int | None, seed: int) -> list[T]:
     """A seeded sample spread over all of `items`, in their order."""
     if limit is None or limit >= len(items):
         return list(items)

@@ -3,12 +3,12 @@
 import sys
 
 from disco_core.errors import BadInput
-from disco_sim_bridge.thor.requirements import CHECKS, check_binary
+from disco_sim_bridge.thor.requirements import check_binary, check_display, client_version
 
 
 def ready_binary(binary: str) -> str:
-    for check in CHECKS.values():
-        check()
+    client_version()
+    check_display()
     if binary:
         return check_binary(binary)
     from urllib.request import Request, build_opener

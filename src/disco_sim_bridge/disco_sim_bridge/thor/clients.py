@@ -68,6 +68,12 @@ class _AlfredClient(Client):
         self.local_executable_path = _PLACEHOLDER
         self.start(player_screen_width=IMAGE_SIZE, player_screen_height=IMAGE_SIZE)
 
+    def _start_server_thread(self) -> None:
+        from disco_sim_bridge.thor.keep_alive import KeepAlive
+
+        self.server.wsgi_server.RequestHandlerClass = KeepAlive
+        super()._start_server_thread()
+
     def _start_unity_thread(self, *arguments: Any) -> None:
         try:
             super()._start_unity_thread(*arguments)

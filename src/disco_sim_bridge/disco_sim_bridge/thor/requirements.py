@@ -4,14 +4,12 @@ import ctypes.util
 import os
 import re
 import socket
-from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
 from disco_core.errors import BadInput
 
 ALFRED_VERSION, NEWER_VERSION = "2.1.0", "5.0.0"
-_WERKZEUG_FIX = "pip install flask==2.0.3 werkzeug==2.0.3"
 _X_PORT = 6000
 
 
@@ -37,18 +35,6 @@ def require_alfred_version() -> None:
             f"ALFRED's episodes cannot be run or scored on ai2thor {NEWER_VERSION}: its objects "
             f'differ, so their scenes do not restore; use {ALFRED_VERSION}, from pip install -e ".[thor2]"'
         )
-
-
-def check_werkzeug() -> str:
-    if client_version() != ALFRED_VERSION:
-        return "not used"
-    for package in ("werkzeug", "flask"):
-        if not (version := _installed(package)).startswith("2.0."):
-            raise BadInput(
-                f"{package} is {version or 'missing'}, but only with Flask and Werkzeug 2.0 does the socket "
-                f"stay open for AI2-THOR {ALFRED_VERSION}, which would hang; run: {_WERKZEUG_FIX}"
-            )
-    return version
 
 
 def is_headless() -> bool:
@@ -87,10 +73,3 @@ def check_binary(binary: str) -> str:
             f"{binary} is not an executable file; --thor-binary takes the program in an AI2-THOR build"
         )
     return binary
-
-
-CHECKS: dict[str, Callable[[], str]] = {
-    "ai2thor": client_version,
-    "werkzeug": check_werkzeug,
-    "display": check_display,
-}
