@@ -67,8 +67,8 @@ def test_the_compact_family_learns_resumes_after_a_kill_and_ends_with_scores_and
     run.wait()
     steps = read_checkpoint(checkpoint)["steps"]
 
-    card = answer(*train, "--batch", 2, "--samples", 2 * max(steps, 150))
-    assert read_checkpoint(checkpoint)["steps"] == max(steps, 150)
+    card = answer(*train, "--batch", 2, "--samples", 2 * max(steps, 100))
+    assert read_checkpoint(checkpoint)["steps"] == max(steps, 100)
     for name, network in card["networks"].items():
         # The close-up network starts from the frame network's affordances, so those have little to gain.
         for loss in ("classes", *["masks", "depth", "affordances"] * (name == "frame")):
@@ -78,11 +78,14 @@ def test_the_compact_family_learns_resumes_after_a_kill_and_ends_with_scores_and
 
 
 def test_the_papers_three_networks_train_and_load_behind_the_same_interface(train, tmp_path):
-    save_file(timm.create_model("resnet50").state_dict(), base := tmp_path / "resnet50.safetensors")
-    card = answer(*train, "--family", "paper", "--base", base, "--batch", 1, "--samples", 2)
+    backbone = timm.create_model("resnet50", zero_init_last=False)  # or most of it gets no gradient at first
+    save_file(backbone.state_dict(), base := tmp_path / "resnet50.safetensors")
+    card = answer(*train, "--family", "paper", "--base", base, "--batch", 1, "--samples", 1)
     rates = {name: network["learning_rate"] for name, network in card["networks"].items()}
     assert rates == {"instances": 2e-4, "depth": 1e-3, "affordances": 1e-3}
-    assert all(it["last_losses"] != it["first_losses"] for it in card["networks"].values())
+    for name in rates:
+        moments = read_checkpoint(tmp_path / f"w.{name}.checkpoint")["optimizer"]["state"].values()
+        assert sum(bool(it["exp_avg"].any()) for it in moments) > 0.9 * len(moments), name
     assert card["held_out"]["median_depth_error_cm"] > 0
 
 

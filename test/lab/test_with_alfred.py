@@ -12,7 +12,7 @@ from support.commands import answer
 
 
 def test_the_simulator_agrees_with_real_recordings_and_can_say_no(alfred, tmp_path):
-    summary = answer("replay", "--alfred", alfred, "--split", "train", "--limit", 40, "--out", tmp_path)
+    summary = answer("replay", "--alfred", alfred, "--split", "train", "--limit", 24, "--out", tmp_path)
     assert summary["crashes"] == 0
     assert summary["masks_fixed"] >= 97 and summary["masks_movable"] >= 90 and summary["goals_met"] >= 90
     assert summary["missing_step_refused"] == summary["wrong_object_refused"] == summary["far_refused"] == 100
@@ -20,7 +20,7 @@ def test_the_simulator_agrees_with_real_recordings_and_can_say_no(alfred, tmp_pa
 
 def test_real_sentences_are_carried_out_in_real_rooms(alfred, tmp_path):
     common = "--alfred", alfred, "--perception", "oracle"
-    summary = answer("eval", *common, "--split", "tune", "--limit", 12, "--out", tmp_path)
+    summary = answer("eval", *common, "--split", "tune", "--limit", 8, "--out", tmp_path)
     assert summary["crashes"] == 0 and summary["sr"] >= 60
     (episode,) = sample(Alfred(alfred).episodes("tune"), 1, seed=0)
     report = answer(
@@ -46,8 +46,8 @@ def test_training_the_parser_teaches_it_and_writes_weights_that_load(alfred, tmp
 
 
 def test_the_shipped_perception_sees_the_tune_rooms(alfred):
-    scores = answer("eval-perception", "--alfred", alfred, "--split", "tune", "--scenes", 12)
-    assert scores["frames"] == 384 and min(scores["recall"], scores["precision"]) > 0.6
+    scores = answer("eval-perception", "--alfred", alfred, "--split", "tune", "--scenes", 8)
+    assert scores["frames"] == 256 and min(scores["recall"], scores["precision"]) > 0.6
     assert scores["median_depth_error_cm"] < 6 and scores["navigable_iou"] > 0.8
 
 

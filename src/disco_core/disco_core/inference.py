@@ -10,10 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from disco_core.errors import BadInput
-from disco_core.files import write_atomically
+from disco_core.cache import kept
 from disco_core.geometry import Array
-from disco_core.weights import digest
 
 if TYPE_CHECKING:
     from torch import nn
@@ -86,20 +84,6 @@ def _export(network: "nn.Module", example: Sequence[Array], is_text: bool) -> by
         )
     assert program
     return program.model_proto.SerializeToString()
-
-
-def kept[T](
-    name: str, make: Callable[[], bytes], read: Callable[[Path], T], made_of: Sequence[Path | bytes]
-) -> T:
-    """What is slow to make stays in the user's cache, for as long as what it is `made_of` is the same."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "disco"
-    file = cache / f"{digest(*made_of)}-{name}"
-    if not file.exists():
-        write_atomically(file, make())
-    try:
-        return read(file)
-    except Exception as error:  # the readers have no narrower kind in common
-        raise BadInput(f"{file} is damaged; delete it, and it will be made again") from error
 
 
 def on_cpu(

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from tokenizers import Tokenizer
 
+from disco_core.cache import kept
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
-from disco_core.inference import Runner, kept, on_cpu
+from disco_core.inference import Runner, on_cpu
 from disco_core.weights import load_weights
 from disco_task.decoding import GUESSED_RIVAL, HEADS, decode, known_pairs, with_names
 from disco_task.language import SHIPPED_PARSER, Reading

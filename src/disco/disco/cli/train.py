@@ -42,11 +42,11 @@ def parser(
     """
     from disco_lab.training.parser import ParserRecipe, train_parser
     from disco_lab.training.sentences import load_sentences
-    from disco_sim_bridge.alfred.dataset import Alfred, sample
+    from disco_sim_bridge.alfred.dataset import Alfred
 
     recipe = ParserRecipe(base or ParserRecipe.base, epochs or ParserRecipe.epochs, seed=seed)
     out.parent.mkdir(parents=True, exist_ok=True)  # fail now, not after an hour
-    train, tune = (sample(load_sentences(Alfred(alfred), split), limit, seed) for split in ("train", "tune"))
+    train, tune = (load_sentences(Alfred(alfred), split, limit, seed) for split in ("train", "tune"))
     with progress("training the parser") as report:
         card = train_parser(train, tune, out, recipe, report)
     show(

@@ -11,7 +11,7 @@ from disco_core.names import names_of
 from disco_core.tasks import TaskParameters, TaskType
 from disco_core.vocabulary import CARRIERS, LAMPS, PARENTS
 from disco_lab.training import phrases
-from disco_sim_bridge.alfred.dataset import Alfred
+from disco_sim_bridge.alfred.dataset import Alfred, sample
 from disco_task.language import OBJECTS, SLICEABLE, Kind
 from disco_task.parser import as_text
 
@@ -30,15 +30,15 @@ class Example(NamedTuple):
     labels: dict[str, Any]  # by head; a head without a label learns nothing from it
 
 
-def load_sentences(alfred: Alfred, split: str) -> list[Sentence]:
+def load_sentences(alfred: Alfred, split: str, limit: int | None = None, seed: int = 0) -> list[Sentence]:
     sentences = []
-    for path in alfred.trajectory_paths(split):
+    for path in sample(alfred.trajectory_paths(split), limit, seed):
         trajectory = alfred.trajectory(path)
         actions = tuple(subgoal.action for subgoal in trajectory.subgoals)
         for annotation in trajectory.annotations:
             steps = tuple(annotation.high_descs)
             sentences.append(Sentence(annotation.task_desc, steps, actions, trajectory.parameters))
-    return sentences
+    return sample(sentences, limit, seed)
 
 
 def _task(text: str, parameters: TaskParameters) -> Example:

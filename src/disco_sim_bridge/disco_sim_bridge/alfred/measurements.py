@@ -12,11 +12,21 @@ from typing import Any
 
 import numpy as np
 
+from disco_core.cache import kept
 from disco_core.errors import BadInput
 from disco_core.geometry import Array
 
 _FILE = "procthor/databases/ai2thor-object-metadata.json"
 _FIRST_ROOMS = {"kitchens": 1, "living_rooms": 201, "bedrooms": 301, "bathrooms": 401}
+_USED = (
+    "objectId",
+    "objectType",
+    "assetId",
+    "position",
+    "rotation",
+    "objectOrientedBoundingBox",
+    "axisAlignedBoundingBox",
+)
 RENAMED = {"Bottle": "Glassbottle", "Poster": "Painting", "ShowerDoor": "ShowerGlass"}
 _AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])
 
@@ -68,21 +78,33 @@ def _measured(entry: dict[str, Any]) -> Measured:
     )
 
 
-@cache
-def _rooms() -> dict[int, tuple[Measured, ...]]:
-    try:
-        path = Path(str(metadata.distribution("procthor").locate_file(_FILE)))
-    except metadata.PackageNotFoundError as error:
-        raise BadInput("ALFRED's rooms need procthor's data: pip install procthor==0.0.1.dev2") from error
-    database = json.loads(path.read_bytes())
-    return {
-        first + offset: tuple(map(_measured, room))
+def _used_part(file: Path) -> bytes:
+    database = json.loads(file.read_bytes())
+    rooms = {
+        first + offset: [{key: entry[key] for key in _USED} for entry in room]
         for kind, first in _FIRST_ROOMS.items()
         for offset, room in enumerate(database[kind])
     }
+    return json.dumps(rooms).encode()
 
 
+@cache
+def _rooms() -> dict[str, list[dict[str, Any]]]:
+    """The whole file takes a second to read, in each process."""
+    try:
+        package = metadata.distribution("procthor")
+    except metadata.PackageNotFoundError as error:
+        raise BadInput("ALFRED's rooms need procthor's data: pip install procthor==0.0.1.dev2") from error
+    return kept(
+        "rooms.json",
+        lambda: _used_part(Path(str(package.locate_file(_FILE)))),
+        lambda file: json.loads(file.read_bytes()),
+        (package.version.encode(), Path(__file__)),
+    )
+
+
+@cache
 def measured_room(number: int) -> tuple[Measured, ...]:
-    if number not in _rooms():
+    if str(number) not in _rooms():
         raise BadInput(f"AI2-THOR has no room {number}; restore the episode file from ALFRED")
-    return _rooms()[number]
+    return tuple(map(_measured, _rooms()[str(number)]))
