@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 import timm
@@ -13,6 +14,9 @@ from disco_lab.collection.scenes import Source
 from disco_lab.collection.views import take_views
 from disco_lab.evaluation.perception_scores import score_perception
 from disco_lab.training.checkpoint import Checkpoint, read_checkpoint
+from disco_lab.training.lesson import Schedule
+from disco_lab.training.run import Run
+from disco_lab.training.supply import Supply
 from disco_sim_bridge.alfred.dataset import Alfred
 from support.commands import answer, refusal, start, wait_for
 
@@ -101,6 +105,16 @@ def test_the_fine_policy_learns_from_collected_approaches(tiny_alfred, tmp_path)
     assert "learns from views" in refusal("train", "perception", *folders)
 
 
+def test_a_gpus_feeders_give_the_shards_that_one_process_does(tiny_alfred, monkeypatch):
+    supply = Supply(partial(take_views, Source.of(Alfred(tiny_alfred), "train")), [])
+    alone = next(supply.shards(5))
+    monkeypatch.setattr("disco_lab.training.supply.has_cuda", lambda: True)
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (4 * 2**30, 4 * 2**30))
+    fed = next(supply.shards(5))
+    assert fed.keys() == alone.keys() and all(torch.equal(fed[name], alone[name]) for name in alone)
+    assert (fed["color"].is_shared() or fed["color"].is_pinned()) and not alone["color"].is_shared()
+
+
 def test_no_model_learns_from_held_out_rooms(train, shard, tmp_path):
     unseen = folder_of(shard, tmp_path / "unseen", "valid_unseen")
     assert "no model may learn from" in refusal(*train, "--data", unseen)
@@ -120,3 +134,11 @@ def test_a_checkpoint_restores_its_run_and_refuses_another(tmp_path):
     )
     with pytest.raises(BadInput, match="other settings"):
         begin({"batch": 8})
+
+
+def test_a_learning_rate_that_is_asked_for_holds_with_or_without_a_start(tmp_path):
+    def rate(**options):
+        return Run(tmp_path / "w", **options).adjusted(Schedule(4, 0.01, 100)).learning_rate
+
+    assert rate(learning_rate=0.002) == rate(learning_rate=0.002, start=tmp_path) == 0.002
+    assert rate(start=tmp_path) < rate() == 0.01
