@@ -110,6 +110,7 @@ def test_a_gpus_feeders_give_the_shards_that_one_process_does(tiny_alfred, monke
     alone = next(supply.shards(5))
     monkeypatch.setattr("disco_lab.training.supply.has_cuda", lambda: True)
     monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (4 * 2**30, 4 * 2**30))
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1})
     fed = next(supply.shards(5))
     assert fed.keys() == alone.keys() and all(torch.equal(fed[name], alone[name]) for name in alone)
     assert (fed["color"].is_shared() or fed["color"].is_pinned()) and not alone["color"].is_shared()
