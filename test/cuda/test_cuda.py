@@ -36,7 +36,6 @@ def test_perception_sees_the_same_in_frame_after_frame(tiny_alfred):
     networks = (in_floats_on_the_cpu(network_in(trained, name)) for name in ("frame", "closeup"))
     models = load_model("learned", "", "embedded"), Compact(*networks, Oracle.capabilities)
     samples = samples_of(take_views(Source.of(Alfred(tiny_alfred), "train"), 1))
-    # Compared only at the end, so that a later pass that wrote over an earlier answer would show.
     pairs = [[model(as_frame(it["color"], int(it["pitch"])), None) for model in models] for it in samples]
     assert len({len(ours.detections.items) for ours, _ in pairs}) > 3
     assert np.mean([classes_of(ours) != classes_of(plain) for ours, plain in pairs]) < 0.003

@@ -32,7 +32,7 @@ HELP = {
     "thor_binary": "The program of an AI2-THOR build that is already on disk.",
     "thor_timeout": "Seconds to wait for each answer from AI2-THOR.",
     "x_display": "AI2-THOR's X display, in place of $DISPLAY. A list such as 0,1 is spread over workers.",
-    "device": "cpu or cuda:N, for the networks. A list is spread over workers. CUDA is used if there is one.",
+    "device": "cpu or cuda:N, for perception. A list is spread over workers. CUDA is used if there is one.",
     "alfred": "A clone of ALFRED with its JSON data.",
     "episode": "An ALFRED episode as SPLIT/TASK/TRIAL, in place of a home and a sentence.",
     "repeat": "Which of the episode's sentences to use, from 0.",

@@ -1,4 +1,4 @@
-"""Runs trained networks: on CUDA under torch, or on one core under OpenVINO, with no torch."""
+"""Runs trained networks: under torch, on CUDA if there is one; or on one core under OpenVINO alone."""
 
 import ctypes
 import logging
@@ -42,30 +42,6 @@ def on_torch(network: "nn.Module") -> Runner:
     def run(*inputs: Array) -> list[Array]:
         outputs = network(*(torch.tensor(values, device=device) for values in inputs))
         return [values.float().contiguous().cpu().numpy() for values in outputs]
-
-    return run
-
-
-def on_cuda(network: "nn.Module") -> Runner:
-    """Replays a recorded pass for each size of batch: its kernels take longer to launch than to run."""
-    import torch
-
-    network.eval().cuda()
-    memory = torch.cuda.graph_pool_handle()
-    passes: dict[int, tuple[torch.cuda.CUDAGraph, list[torch.Tensor], list[torch.Tensor]]] = {}
-
-    @torch.inference_mode()
-    def run(*inputs: Array) -> list[Array]:
-        if (size := inputs[0].size) not in passes:
-            slots = [torch.tensor(values, device="cuda") for values in inputs]
-            network(*slots)  # its libraries set themselves up, which cannot be recorded
-            with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), memory):
-                passes[size] = graph, slots, [values.float().contiguous() for values in network(*slots)]
-        graph, slots, outputs = passes[size]
-        for slot, values in zip(slots, inputs, strict=True):
-            slot.copy_(torch.tensor(values))
-        graph.replay()
-        return [values.cpu().numpy() for values in outputs]
 
     return run
 

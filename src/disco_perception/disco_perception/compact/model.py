@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from disco_core.geometry import Array
-from disco_core.inference import Runner, has_cuda, on_cpu, on_cuda
+from disco_core.inference import Runner, has_cuda, on_cpu, on_torch
 from disco_core.records import Detection, Frame, Percept, PerceptionCapabilities
 from disco_core.vocabulary import Affordance
 from disco_core.weights import Trained
@@ -44,7 +44,7 @@ class Compact:
     @staticmethod
     def load(trained: Trained, capabilities: PerceptionCapabilities) -> "Compact":
         if has_cuda():
-            frame, closeup = (on_cuda(network_in(trained, name)) for name in ("frame", "closeup"))
+            frame, closeup = (on_torch(network_in(trained, name)) for name in ("frame", "closeup"))
             return Compact(frame, closeup, capabilities)
         classes, affordances, side = (
             len(capabilities.labels),
