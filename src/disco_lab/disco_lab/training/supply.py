@@ -20,7 +20,7 @@ from disco_lab.collection.views import Shard
 from disco_lab.training.pool import Batch, as_batch
 
 COLLECTED_SHARE = 0.1  # of the shards, when there are fresh ones too
-_GPU_BYTES_A_FEEDER = 3 * 2**30  # one that runs a network takes about a third; the rest is for the learner
+_GPU_BYTES_A_FEEDER = 3 * 2**30  # each may start CUDA for itself, and must leave room for the learner
 
 
 def open_collections(folders: Sequence[Path], kinds: Sequence[str]) -> list[Collection]:
